@@ -1,0 +1,51 @@
+"""Regression variable selection in exact arithmetic.
+
+Names load on first use, so importing the package does not wait for SymPy.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from exactsel.errors import ExactselError as ExactselError
+    from exactsel.errors import InputError as InputError
+    from exactsel.errors import Undetermined as Undetermined
+    from exactsel.files.example import worked_example as worked_example
+    from exactsel.files.load import load as load
+    from exactsel.regression.fit import Fit as Fit
+    from exactsel.regression.problem import Problem as Problem
+    from exactsel.search.best import best_subset as best_subset
+    from exactsel.search.compare import compare as compare
+    from exactsel.search.greedy import backward as backward
+    from exactsel.search.greedy import forward as forward
+    from exactsel.search.stepwise import stepwise as stepwise
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "ExactselError": "errors",
+    "InputError": "errors",
+    "Undetermined": "errors",
+    "worked_example": "files.example",
+    "load": "files.load",
+    "Fit": "regression.fit",
+    "Problem": "regression.problem",
+    "best_subset": "search.best",
+    "compare": "search.compare",
+    "backward": "search.greedy",
+    "forward": "search.greedy",
+    "stepwise": "search.stepwise",
+}
+__all__ = list(_HOMES)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'exactsel' has no attribute {name!r}")
+        return getattr(import_module(f"exactsel.{_HOMES[name]}"), name)

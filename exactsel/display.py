@@ -1,0 +1,44 @@
+"""How results show themselves. This is the one place where lower layers reach `explain`, and only on use."""
+
+from importlib import import_module
+from typing import Any, ClassVar
+
+
+class Displayed:
+    """A result that prints as text, renders in Jupyter, and gives its explanation, figures and JSON.
+
+    `explainer` names a module of `exactsel.explain` with four functions of the result: `summary` and
+    `explanation` (Markdown), `figures` (a list of Matplotlib figures) and `to_json`.
+    Declare a subclass with `@dataclass(frozen=True, repr=False)`.
+    """
+
+    explainer: ClassVar[str]
+
+    def _ask(self, module: str, function: str, *arguments: object) -> Any:
+        return getattr(import_module(f"exactsel.explain.{module}"), function)(self, *arguments)
+
+    def summary(self) -> str:
+        """Return the result's tables as Markdown."""
+        return str(self._ask(self.explainer, "summary"))
+
+    def explain(self) -> str:
+        """Return the worked solution as Markdown with LaTeX math."""
+        return str(self._ask(self.explainer, "explanation"))
+
+    def figures(self) -> list[Any]:
+        """Return the result's drawings as Matplotlib figures. Needs the `plot` extra."""
+        return list(self._ask(self.explainer, "figures"))
+
+    def to_json(self) -> Any:
+        """Return what `--json` prints, as dictionaries and lists."""
+        return self._ask(self.explainer, "to_json")
+
+    def to_html(self) -> str:
+        """Return the worked solution and its drawings as one page that works offline."""
+        return str(self._ask("page", "result_page"))
+
+    def __repr__(self) -> str:
+        return str(self._ask("terminal", "result_text"))
+
+    def _repr_html_(self) -> str:
+        return str(self._ask("page", "result_fragment"))

@@ -1,0 +1,1 @@
+"""Exact numbers: parse, sign and compare, round, print."""

@@ -1,0 +1,109 @@
+"""Exact numbers as SymPy sees them: as public expressions, and as entries of a `DomainMatrix`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from flint import fmpq, fmpz
+from sympy import QQ, Add, Expr, Matrix, Mul, Pow, Rational, S
+from sympy.polys.domains.characteristiczero import CharacteristicZero
+from sympy.polys.domains.field import Field
+from sympy.polys.domains.simpledomain import SimpleDomain
+from sympy.polys.matrices import DomainMatrix
+
+from exactsel.errors import ExactselError
+from exactsel.exact.surd import Number, Surd, sqrt
+
+if QQ.dtype is not fmpq:
+    raise ExactselError("exactsel needs SymPy to use python-flint. Unset SYMPY_GROUND_TYPES, or set it to flint.")
+
+_SIMPLIFIED_BITS = 64
+
+
+def to_sympy(value: Number) -> Expr:
+    """Return an inner number as a SymPy number."""
+    if isinstance(value, Surd):
+        return Add(*(_root_term(c, r) for r, c in value.terms.items()))
+    return Rational.from_coprime_ints(int(value.numerator), int(value.denominator))
+
+
+def _root_term(coefficient: fmpq, radicand: int) -> Expr:
+    factor = to_sympy(coefficient)
+    if radicand.bit_length() <= _SIMPLIFIED_BITS:
+        return factor * Pow(radicand, S.Half)
+    # Left to itself, SymPy would spend seconds trying to factor a long radicand.
+    root = Pow(radicand, S.Half, evaluate=False)
+    return root if coefficient == 1 else Mul(factor, root, evaluate=False)
+
+
+def signed_root(square: Number, sign: Number = 1) -> Expr:
+    """Return the number whose square is `square` and whose sign is that of `sign`."""
+    unit = -1 if sign < 0 else 1
+    return unit * Pow(to_sympy(square), S.Half) if isinstance(square, Surd) else to_sympy(unit * sqrt(square))
+
+
+def to_quotient(value: Expr) -> tuple[Number, Number] | None:
+    """Return `value` as a numerator and denominator, or None unless it is built from roots of rationals."""
+    if value.is_Rational:
+        return fmpq(value.p, value.q), fmpq(1)
+    if value.is_Pow and value.exp.is_Rational and value.exp.q <= 2 and (base := to_quotient(value.base)):
+        top, bottom = base
+        if value.exp.q == 2:
+            if isinstance(top, Surd) or isinstance(bottom, Surd) or top / bottom < 0:
+                return None
+            top, bottom = sqrt(top / bottom), fmpq(1)
+        power = value.exp.p
+        return (top**power, bottom**power) if power > 0 else (bottom**-power, top**-power)
+    if not (value.is_Add or value.is_Mul):
+        return None
+    top, bottom = fmpq(0 if value.is_Add else 1), fmpq(1)
+    for part in map(to_quotient, value.args):
+        if part is None:
+            return None
+        top = top * part[1] + part[0] * bottom if value.is_Add else top * part[0]
+        bottom *= part[1]
+    return top, bottom
+
+
+def from_sympy(value: Expr) -> Number | None:
+    """Return a SymPy number as an inner number, or None unless it is built from roots of rationals."""
+    quotient = to_quotient(value)
+    return None if quotient is None else quotient[0] / quotient[1]
+
+
+class _Roots(Field, CharacteristicZero, SimpleDomain):  # type: ignore[misc]
+    """The rationals with all their square roots, as a SymPy domain."""
+
+    rep = "ROOTS"
+    dtype = Surd
+    zero, one = fmpq(0), fmpq(1)
+
+    def __init__(self) -> None:
+        pass
+
+    def of_type(self, element: object) -> bool:
+        return isinstance(element, (Surd, fmpq))
+
+    def new(self, value: Number) -> Number:
+        return value if isinstance(value, Surd) else fmpq(value)
+
+    def from_QQ(self, value: fmpq | fmpz, _: object) -> Number:
+        return fmpq(value)
+
+    from_ZZ = from_QQ
+    to_sympy = staticmethod(to_sympy)
+    from_sympy = staticmethod(from_sympy)
+
+
+ROOTS = _Roots()
+
+
+def matrix(rows: Sequence[Sequence[Number]], width: int | None = None) -> DomainMatrix:
+    """Return a dense matrix of inner numbers. It runs on FLINT when they are all rational."""
+    entries: list[list[Any]] = [[ROOTS.new(value) for value in row] for row in rows]
+    domain = ROOTS if any(isinstance(value, Surd) for row in entries for value in row) else QQ
+    return DomainMatrix(entries, (len(entries), len(entries[0]) if width is None else width), domain)
+
+
+def public_matrix(values: DomainMatrix) -> Matrix:
+    """Return a matrix of inner numbers as an immutable SymPy matrix."""
+    return Matrix(*values.shape, [to_sympy(value) for value in values.to_list_flat()]).as_immutable()

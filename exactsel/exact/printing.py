@@ -1,0 +1,90 @@
+"""Numbers as text: exact where that is short, else correctly rounded and marked with ≈."""
+
+from dataclasses import dataclass
+
+from flint import fmpq
+from sympy import Expr, Rational, betainc_regularized, latex, sstr
+
+from exactsel.exact.order import is_infinite, sign
+from exactsel.exact.rounding import decimal_places, decimal_text, leading_place, round_digits
+
+SIGNIFICANT = 6
+_CLOSED_FORM_BITS = 13_000  # Python refuses to read or write an integer of more than 4,300 digits
+_TINY_FRACTION = 4  # characters, without the sign: 17/2 reads better than 8.5, but 78.5 better than 157/2
+_SHORT_FRACTION = 9
+_SHORT_DECIMAL = 13
+_SHORT_FORM = 22
+
+
+@dataclass(frozen=True)
+class Printed:
+    """A number as plain text and as LaTeX, and whether these are equal to it or only rounded."""
+
+    text: str
+    latex: str
+    exact: bool = True
+
+
+def closed_form(value: Expr, bits: int = _CLOSED_FORM_BITS) -> str | None:
+    """Return `value` in SymPy's syntax, or None if one of its integers has more than `bits` bits."""
+    sizes = [max(abs(number.p), number.q).bit_length() for number in value.atoms(Rational)]
+    return None if max(sizes, default=0) > bits or sum(sizes) > 4 * bits else str(sstr(value))
+
+
+def decimal(value: fmpq) -> Printed | None:
+    """Return a fraction as a decimal with all its digits, or None if they never end."""
+    places = decimal_places(value)
+    if places is None:
+        return None
+    text = decimal_text(value, places)
+    return Printed(text, text)
+
+
+def exact_form(value: Expr) -> Printed | None:
+    """Return a short form that is equal to `value`, or None if there is none."""
+    if is_infinite(value):
+        return Printed("∞", r"\infty") if sign(value) > 0 else Printed("-∞", r"-\infty")
+    text = closed_form(value, bits=64)
+    if text is None or value.has(betainc_regularized):
+        return None
+    if not value.is_Rational:
+        return Printed(text, latex(value, ln_notation=True)) if len(text) <= _SHORT_FORM else None
+    length = len(text.lstrip("-"))
+    digits = decimal(fmpq(value.p, value.q))
+    if digits and len(digits.text) <= _SHORT_DECIMAL and (value.q == 1 or length > _TINY_FRACTION):
+        return digits
+    if length <= _SHORT_FRACTION:
+        return Printed(text, "-" * (value.p < 0) + rf"\frac{{{abs(value.p)}}}{{{value.q}}}")
+    return None
+
+
+def rounded_form(value: Expr, digits: int = SIGNIFICANT) -> Printed:
+    """Return a finite `value` correctly rounded to `digits` significant digits, or to a whole number below 10**12."""
+    near = round_digits(value, digits)
+    if not near:
+        return Printed("0", "0")
+    place = leading_place(near)
+    if digits <= place < 12:
+        return rounded_form(value, place + 1)
+    if -5 < place < digits:
+        text = decimal_text(near, digits - 1 - place)
+        return Printed(text, text, exact=False)
+    mantissa = decimal_text(near / fmpq(10) ** place, digits - 1)
+    return Printed(f"{mantissa}e{place}", rf"{mantissa} \times 10^{{{place}}}", exact=False)
+
+
+def printed(value: Expr, digits: int = SIGNIFICANT) -> Printed:
+    """Return the exact form of `value` if it is short, else the rounded one."""
+    return exact_form(value) or rounded_form(value, digits)
+
+
+def show(value: Expr | None, digits: int = SIGNIFICANT) -> str:
+    """Return `value` as plain text.
+
+    >>> show(Rational(17, 2)), show(Rational(157, 2)), show(Rational(100000, 70001))
+    ('17/2', '78.5', '≈ 1.42855')
+    """
+    if value is None:
+        return "undefined"
+    form = printed(value, digits)
+    return form.text if form.exact else f"≈ {form.text}"

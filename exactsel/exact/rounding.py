@@ -1,0 +1,94 @@
+"""Correct rounding: to decimal places, to significant digits, and to a double."""
+
+from math import inf, nextafter
+
+from flint import arb, fmpq, fmpz
+from sympy import Expr
+
+from exactsel.exact.field import to_sympy
+from exactsel.exact.order import compare, enclosures, is_infinite, sign
+
+
+def rational(point: arb) -> fmpq:
+    """Return the midpoint of a ball as an exact fraction."""
+    mantissa, exponent = point.mid().man_exp()
+    return mantissa * fmpq(2) ** int(exponent)
+
+
+def _approximate(value: Expr, bits: int) -> fmpq:
+    """Return a fraction that agrees with `value`, which is not zero, to at least `bits` bits."""
+    if value.is_Rational:
+        return fmpq(value.p, value.q)
+    return rational(next(ball for ball in enclosures(value) if ball.rel_accuracy_bits() >= bits))
+
+
+def round_places(value: Expr, places: int) -> fmpq:
+    """Return `value` rounded to `places` decimals. An exact half goes away from zero, as in textbooks.
+
+    >>> from sympy import sqrt
+    >>> round_places(sqrt(2), 3)
+    707/500
+    """
+    direction = sign(value)
+    if direction == 0:
+        return fmpq(0)
+    unit = direction * fmpq(10) ** -places
+    bits = abs(_approximate(value, 4) / unit).ceil().bit_length() + 8
+    below = (_approximate(value, bits) / unit).floor()
+    # The value lies within 1/100 of a unit of the interval from `below` to `below + 1`, so one comparison decides.
+    reaches_half = direction * compare(value, to_sympy((below + fmpq(1, 2)) * unit)) >= 0
+    return (below + int(reaches_half)) * unit
+
+
+def leading_place(value: fmpq) -> int:
+    """Return the exponent of the highest power of ten that is at most |value|, which is not zero."""
+    value = abs(value)
+    place = (value.p.bit_length() - value.q.bit_length()) * 30103 // 100_000
+    while fmpq(10) ** place > value:
+        place -= 1
+    while fmpq(10) ** (place + 1) <= value:
+        place += 1
+    return int(place)
+
+
+def round_digits(value: Expr, digits: int) -> fmpq:
+    """Return `value` rounded to `digits` significant digits."""
+    if sign(value) == 0:
+        return fmpq(0)
+    # An approximation this close has the wrong leading place only where both places round to the power of ten.
+    return round_places(value, digits - 1 - leading_place(_approximate(value, 4 * digits + 8)))
+
+
+def decimal_places(value: fmpq) -> int | None:
+    """Return how many decimals `value` has, or None if they never end."""
+    power = fmpz(10) ** value.q.bit_length()
+    if power % value.q:
+        return None
+    return int(value.q.bit_length() - len(text := str(power // value.q)) + len(text.rstrip("0")))
+
+
+def decimal_text(value: fmpq, places: int) -> str:
+    """Return the digits of `value`, which has at most `places` decimals."""
+    digits = str(abs(value * fmpz(10) ** places).p).rjust(places + 1, "0")
+    point = len(digits) - places
+    return "-" * (value < 0) + digits[:point] + ("." + digits[point:] if places else "")
+
+
+def to_float(value: Expr) -> float | None:
+    """Return the nearest double, or None if that is not finite."""
+    if is_infinite(value):
+        return None
+    if sign(value) == 0:
+        return 0.0
+    try:
+        near = _approximate(value, 58)
+        guess = int(near.p) / int(near.q)  # Python divides integers with correct rounding.
+        for side in () if value.is_Rational else (-1, 1):
+            other = nextafter(guess, side * inf)
+            halfway = (fmpq(*guess.as_integer_ratio()) + fmpq(*other.as_integer_ratio())) / 2
+            past = side * compare(value, to_sympy(halfway))
+            if past >= 0:
+                return other if past else int(halfway.p) / int(halfway.q)
+    except OverflowError:
+        return None
+    return guess

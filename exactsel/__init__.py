@@ -12,13 +12,20 @@ if TYPE_CHECKING:
     from exactsel.errors import Undetermined as Undetermined
     from exactsel.files.example import worked_example as worked_example
     from exactsel.files.load import load as load
+    from exactsel.generate import counterexamples as counterexamples
     from exactsel.regression.fit import Fit as Fit
     from exactsel.regression.problem import Problem as Problem
     from exactsel.search.best import best_subset as best_subset
     from exactsel.search.compare import compare as compare
     from exactsel.search.greedy import backward as backward
     from exactsel.search.greedy import forward as forward
+    from exactsel.search.paths import lar as lar
+    from exactsel.search.paths import lasso as lasso
+    from exactsel.search.paths import omp as omp
+    from exactsel.search.paths import pursuit as pursuit
+    from exactsel.search.paths import stagewise as stagewise
     from exactsel.search.stepwise import stepwise as stepwise
+    from exactsel.verification import verify as verify
 
 __version__ = "0.1.0"
 
@@ -35,6 +42,13 @@ _HOMES = {
     "backward": "search.greedy",
     "forward": "search.greedy",
     "stepwise": "search.stepwise",
+    "pursuit": "search.paths",
+    "omp": "search.paths",
+    "stagewise": "search.paths",
+    "lar": "search.paths",
+    "lasso": "search.paths",
+    "counterexamples": "generate",
+    "verify": "verification",
 }
 __all__ = list(_HOMES)
 

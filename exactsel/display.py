@@ -5,10 +5,10 @@ from typing import Any, ClassVar
 
 
 class Displayed:
-    """A result that prints as text, renders in Jupyter, and gives its explanation, figures and JSON.
+    """A result that prints as text, renders in Jupyter, and gives its explanation, figure and JSON.
 
     `explainer` names a module of `exactsel.explain` with four functions of the result: `summary` and
-    `explanation` (Markdown), `figures` (a list of Matplotlib figures) and `to_json`.
+    `explanation` (Markdown), `figure` (a Matplotlib figure, or None) and `to_json`.
     Declare a subclass with `@dataclass(frozen=True, repr=False)`.
     """
 
@@ -25,9 +25,9 @@ class Displayed:
         """Return the worked solution as Markdown with LaTeX math."""
         return str(self._ask(self.explainer, "explanation"))
 
-    def figures(self) -> list[Any]:
-        """Return the result's drawings as Matplotlib figures. Needs the `plot` extra."""
-        return list(self._ask(self.explainer, "figures"))
+    def figure(self) -> Any:
+        """Return the result's drawings as one Matplotlib figure, or None if it has none. Needs the `plot` extra."""
+        return self._ask(self.explainer, "figure")
 
     def to_json(self) -> Any:
         """Return what `--json` prints, as dictionaries and lists."""

@@ -71,7 +71,7 @@ def decimal_text(value: fmpq, places: int) -> str:
     """Return the digits of `value`, which has at most `places` decimals."""
     digits = str(abs(value * fmpz(10) ** places).p).rjust(places + 1, "0")
     point = len(digits) - places
-    return "-" * (value < 0) + digits[:point] + ("." + digits[point:] if places else "")
+    return ("-" if value < 0 else "") + digits[:point] + ("." + digits[point:] if places else "")
 
 
 def to_float(value: Expr) -> float | None:

@@ -1,0 +1,87 @@
+"""The `exactsel` command. Each subcommand is a module with `EXAMPLES`, `add_arguments` and `run`.
+
+A subcommand imports SymPy only inside `run`, so `--help` is instant.
+"""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from exactsel import __version__
+from exactsel.errors import ExactselError
+
+COMMANDS = {
+    "demo": "the worked example, explained",
+    "fit": "one model: coefficients, standard errors, RSS, R² and its score",
+    "select": "best subset, forward and backward side by side, or stepwise",
+    "path": "a coefficient path: pursuit, OMP, stagewise, LAR or the lasso",
+    "verify": "judge the answers that a book prints",
+    "generate": "data sets on which greedy search misses the optimum",
+    "exam": "exam versions, with keys and worked solutions",
+    "cases": "hard problems with their exact answers, for tests in any language",
+}
+_EPILOG = """examples:
+  exactsel demo
+  exactsel select cement.csv --response heat --criterion cp
+  exactsel select --help
+
+exit status: 0 done; 1 a claim does not hold; 2 unusable input"""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}. See {self.prog} --help.\n")
+
+
+def build_parser(wanted: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentParser:
+    """Return the parser, with the options of the `wanted` commands."""
+    raw = argparse.RawDescriptionHelpFormatter
+    about = "Regression variable selection in exact arithmetic."
+    parser = _Parser(prog="exactsel", description=about, epilog=_EPILOG, formatter_class=raw)
+    parser.add_argument("--version", action="version", version=f"exactsel {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", dest="command")
+    for name, purpose in COMMANDS.items():
+        description = f"{purpose[0].upper()}{purpose[1:]}."
+        command = commands.add_parser(
+            name, help=purpose, description=description, formatter_class=raw, allow_abbrev=False
+        )
+        if name in wanted:
+            module = import_module(f"exactsel.cli.{name}")
+            module.add_arguments(command)
+            command.epilog = "examples:\n" + "\n".join(f"  {line}" for line in module.EXAMPLES)
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        parser = build_parser(arguments[:1])
+        options = parser.parse_args(arguments)
+        if options.command is None:
+            parser.print_help()
+            return 0
+        status: int = options.run(options)
+        sys.stdout.flush()
+        return status
+    except ExactselError as error:
+        print(f"exactsel: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("\nexactsel: stopped.", file=sys.stderr)
+        return 130
+    except OSError as error:
+        # Python flushes standard output once more on exit, which would fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return 141
+        print(f"exactsel: {error.filename or 'standard output'}: {error.strerror}.", file=sys.stderr)
+        return 2

@@ -1,0 +1,84 @@
+"""The options that say how a result is shown, and showing it."""
+
+import json
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from exactsel.display import Displayed
+
+
+def _path_ending(*suffixes: str) -> Callable[[str], Path]:
+    """The suffix is checked so that a slip of the hand cannot put a picture in the place of the data."""
+
+    def check(text: str) -> Path:
+        if Path(text).suffix.casefold() not in suffixes:
+            raise ArgumentTypeError(f"the file's name must end in {' or '.join(suffixes)}")
+        return Path(text)
+
+    return check
+
+
+def add_output_options(parser: ArgumentParser, plot: bool = True, explain: bool = True) -> None:
+    group = parser.add_argument_group("output")
+    form = group.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="print JSON and nothing else")
+    if explain:
+        form.add_argument("--explain", action="store_true", help="print the worked solution")
+    if plot:
+        group.add_argument(
+            "--plot", metavar="FILE", type=_path_ending(".png", ".svg", ".pdf"), help="draw it: .png, .svg or .pdf"
+        )
+    group.add_argument(
+        "--html", metavar="FILE", type=_path_ending(".html", ".htm"), help="write the worked solution as a page"
+    )
+
+
+def print_markdown(markdown: str, more: bool = False) -> None:
+    """Print Markdown as text; with `more`, leave room for what follows."""
+    from exactsel.explain.terminal import render
+
+    if markdown:
+        print(render(markdown) + "\n" * more, flush=True)
+
+
+def print_result(result: Displayed, options: Namespace) -> None:
+    if options.json:
+        print(json.dumps(result.to_json(), allow_nan=False))
+    else:
+        print_markdown(result.explain() if getattr(options, "explain", False) else result.summary())
+
+
+def save_result(result: Displayed, options: Namespace) -> None:
+    """Write the files that `--plot` and `--html` ask for."""
+    from exactsel.explain.canvas import figure_bytes
+    from exactsel.files.writing import write_files
+
+    if plot := getattr(options, "plot", None):
+        write_files(plot.parent, {plot.name: figure_bytes(result.figure(), plot.suffix[1:].casefold())}, overwrite=True)
+    if options.html:
+        write_files(options.html.parent, {options.html.name: result.to_html()}, overwrite=True)
+
+
+def show_result(result: Displayed, options: Namespace) -> None:
+    print_result(result, options)
+    save_result(result, options)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[float], None] | None]:
+    """Yield a function to be told each further share of the work, or None away from a terminal."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from tqdm import tqdm
+
+    layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}"
+    with tqdm(total=1.0, desc=label, bar_format=layout, delay=0.5, leave=False, miniters=0) as bar:
+
+        def advance(share: float) -> None:
+            bar.update(min(share, 1.0 - bar.n))
+
+        yield advance

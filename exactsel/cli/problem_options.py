@@ -1,0 +1,46 @@
+"""The options that say which problem a file holds."""
+
+from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from exactsel.regression.problem import Problem
+
+_DATA = {
+    "response": ("NAME", "the column to explain, or a term such as log(y) (default: y)"),
+    "predictors": ("LIST", 'the full model, such as "x1,x2,x1^2,x1*x2" (default: all other columns)'),
+    "exclude": ("LIST", "columns to leave out"),
+    "factor": ("LIST", "columns to treat as categories, whatever they hold"),
+    "labels": ("NAME", "the column of row labels"),
+}
+_SCORING = {
+    "criterion": (
+        "NAME",
+        "bic (default), aic, aicc, cp, adj_r2, press, rss+2k with any penalty, given, or a convention such as "
+        "aic:step, bic:leaps or cp:islr",
+    ),
+    "sigma2": ("VALUE", "the variance in Cp and the ISLR criteria (default: from the full model)"),
+}
+_SEARCHING = {
+    "force": ("LIST", "predictors that every model must hold"),
+    "factors": ("HOW", "split (default) or together: how a factor's columns move in a search"),
+}
+
+
+def add_problem_options(parser: ArgumentParser, scoring: bool = True) -> None:
+    """Add FILE and the options that describe it. Without `scoring`, leave out those of criteria and searches."""
+    parser.add_argument("file", metavar="FILE", help="a table, - for standard input, or a problem file (.toml)")
+    group = parser.add_argument_group("the problem")
+    for name, (metavar, meaning) in ((_DATA | _SCORING | _SEARCHING) if scoring else _DATA).items():
+        group.add_argument(f"--{name}", metavar=metavar, help=meaning)
+    group.add_argument(
+        "--no-intercept", dest="intercept", action="store_const", const=False, help="fit through the origin"
+    )
+
+
+def load_problem(options: Namespace) -> "Problem":
+    from exactsel.files.load import load
+
+    return load(
+        options.file, **{key: getattr(options, key, None) for key in [*_DATA, *_SCORING, *_SEARCHING, "intercept"]}
+    )

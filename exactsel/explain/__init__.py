@@ -1,0 +1,1 @@
+"""Results and verdicts into words, formulas, figures and JSON."""

@@ -1,0 +1,81 @@
+"""LaTeX formulas as MathML for pages, and as plain text for terminals."""
+
+import re
+from functools import lru_cache
+from html import unescape
+from xml.etree.ElementTree import Element, tostring
+
+from latex2mathml.converter import convert_to_element
+
+_SPACED = set("=≈<>≤≥≠+×·→")
+_POWERS = {"2": "²", "3": "³", "-1": "⁻¹", "'": "'", "⊤": "'"}
+_ATTRIBUTES = {"xmlns", "display", "mathvariant", "stretchy", "fence", "form", "accent", "width", "linethickness"}
+
+
+def _tree(latex: str, display: str = "inline") -> Element:
+    root: Element = convert_to_element(latex, display=display)
+    for element in root.iter():
+        # The converter leaves entities in its text, to be written out unescaped.
+        element.text = element.text and unescape(element.text)
+        element.attrib = {key: value for key, value in element.attrib.items() if key in _ATTRIBUTES}
+    return root
+
+
+@lru_cache(maxsize=4096)
+def to_mathml(latex: str, display: bool = False) -> str:
+    """Return a formula as a <math> element, which browsers draw with no script or font to fetch."""
+    return tostring(_tree(latex, "block" if display else "inline"), encoding="unicode")
+
+
+@lru_cache(maxsize=4096)
+def to_text(latex: str) -> str:
+    r"""Return a formula as one line of text.
+
+    >>> to_text(r"\frac{(x_{3}'y)^2}{x_{3}'x_{3}} = -\frac{1}{2} + n\ln(n - p)")
+    "(x3'y)²/(x3'x3) = -1/2 + n ln(n - p)"
+    """
+    return " ".join(_text(_tree(latex)).split()).replace("( ", "(")
+
+
+def _text(element: Element) -> str:
+    parts = [_text(child) for child in element]
+    match element.tag:
+        case "mfrac":
+            return f"{_grouped(parts[0])}/{_grouped(parts[1])}"
+        case "msqrt":
+            return "√" + _grouped("".join(parts))
+        case "msup" | "msubsup":
+            base = "".join(parts[:-1])
+            return (f"({base})" if element[0].tag == "mfrac" else base) + _POWERS.get(
+                parts[-1], "^" + _grouped(parts[-1])
+            )
+        case "mover":
+            return parts[0] + ("\u0302" if parts[1] == "^" else "\u0304")
+        case "mspace":
+            return " "
+    if element.text:
+        return element.text.replace("−", "-").replace("′", "'").replace("\xa0", " ")
+    line = ""
+    for child, part, following in zip(element, parts, [*element[1:], None]):
+        after_value = bool(line.strip()) and line.rstrip()[-1] not in "(/,-" and line.rstrip()[-1] not in _SPACED
+        if part in _SPACED or (part == "-" and after_value):
+            part = f" {part} " if after_value else part + " " * (part != "+")
+        elif part in ("ln", "log", "cos", "min", "max"):
+            part = " " * after_value + part + " " * (following is not None and following.text != "(")
+        elif child.tag == "mfrac" and (line.endswith("/") or _is_factor(following)):
+            part = f"({part})"
+        line += part + " " * (part == ",")
+    return line
+
+
+def _is_factor(element: Element | None) -> bool:
+    return (
+        element is not None
+        and (element.tag != "mo" or element.text in ("(", "/", "×", "·"))
+        and element.text not in _SPACED
+    )
+
+
+def _grouped(text: str) -> str:
+    text = text.strip()
+    return text if re.fullmatch(r"[0-9.]+²?|[A-Z]+|√?\w[0-9]*²?|√[0-9]+|\([^()]*\)²?", text) else f"({text})"

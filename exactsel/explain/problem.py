@@ -1,0 +1,135 @@
+"""A problem in words: its data, and the conventions that every result on it depends on."""
+
+from typing import Any
+
+from exactsel.errors import Undetermined
+from exactsel.exact.field import to_sympy
+from exactsel.explain import markup as md
+from exactsel.explain.jsonform import problem_json
+from exactsel.regression.criteria import Criterion
+from exactsel.regression.gram import Gram
+from exactsel.regression.problem import Problem
+
+SMALL_ROWS, SMALL_PREDICTORS = 16, 6  # up to here, an explanation shows every number
+
+to_json = problem_json
+
+
+def figure(problem: Problem) -> Any:
+    return None
+
+
+def summary(problem: Problem) -> str:
+    return md.blocks(setting(problem), data_table(problem), notes(problem), criterion_line(problem))
+
+
+def explanation(problem: Problem) -> str:
+    return md.blocks("# The problem", summary(problem), inner_products(problem))
+
+
+def setting(problem: Problem) -> str:
+    """Return a sentence on the rows, the response, the predictors and the intercept."""
+    rows = "The number of rows is not given" if problem.rows is None else md.counted(problem.rows, "row")
+    names = f" ({md.model(problem, problem.full)})" if 0 < len(problem.names) <= 10 and not problem.anonymous else ""
+    intercept = "Every model has an intercept." if problem.intercept else "No model has an intercept."
+    forced = f" Every model searched holds {md.model(problem, problem.forced)}." if problem.forced else ""
+    together = " A factor's columns move together." if problem.factors == "together" and problem.groups else ""
+    return (
+        f"{rows}; response {md.name(problem.response)}; {md.counted(len(problem.names), 'predictor')}{names}. "
+        f"{intercept}{forced}{together}"
+    )
+
+
+def notes(problem: Problem) -> str:
+    """Return what was decided on the user's behalf, and any way in which the givens are impossible."""
+    warnings = [f"**Warning:** {md.escape(warning)}" for warning in problem.givens.warnings]
+    return md.bullets([*warnings, *map(md.escape, problem.givens.notes)])
+
+
+def criterion_formula(criterion: Criterion, intercept: bool = True) -> str:
+    """Return the criterion's formula and the meaning of its letters, as a sentence."""
+    if not criterion.latex:
+        return "The score is the one given in the table. Lower is better."
+    ends = f"{'Higher' if criterion.larger_is_better else 'Lower'} is better."
+    if criterion.penalty is not None:
+        weight = rf" and $\lambda {md.equals(criterion.penalty)}$" if r"\lambda" in criterion.latex else ""
+        return f"The score is ${criterion.latex}$, where $k$ counts the predictors{weight}. {ends}"
+    meanings = {
+        "n": "$n$ counts the rows",
+        "p": "$p$ counts the coefficients" + " with the intercept" * intercept,
+        "d": "$d$ counts the predictors",
+        "h": "$e_i$ is a residual and $h_i$ its leverage",
+    }
+    letters = criterion.latex.replace(r"\ln", "").replace(r"\pi", "").replace(r"\hat", "").replace(r"\mathrm", "")
+    used = md.listed([meaning for letter, meaning in meanings.items() if letter in letters])
+    return f"The score is {criterion.label} ({criterion.source}): ${criterion.latex}$, where {used}. {ends}"
+
+
+def criterion_line(problem: Problem) -> str:
+    """Return `criterion_formula`, with the variance estimate where the formula uses one."""
+    line = criterion_formula(problem.criterion, problem.intercept)
+    try:
+        variance = problem.variance if "s2" in problem.criterion.needs else None
+    except Undetermined:
+        variance = None
+    if variance is None:
+        return line
+    origin = "from the full model" if problem.sigma2 is None else "as given"
+    return rf"{line} Here $\hat\sigma^2 {md.equals(to_sympy(variance))}$, {origin}."
+
+
+def degeneracies(problem: Problem) -> list[str]:
+    """Return what a constant response, too few rows, a perfect fit or dependent columns do to the scores."""
+    if not isinstance(problem.source, Gram):
+        return []
+    criterion, full, remarks = problem.criterion, problem.scored(problem.full), []
+    logarithmic = r"\ln(\mathrm" in criterion.latex or r"\ln(2" in criterion.latex
+    unbounded = f", which makes {criterion.label} minus infinity" if logarithmic else ""
+    if not problem.tss:
+        kind = "constant" if problem.intercept else "zero"
+        remarks.append(f"The response is {kind}, so every model has RSS 0{unbounded}; the smallest wins the tie.")
+    elif problem.rows is not None and full.residual_df < 1:
+        saturated = f"A model with {md.counted(full.slopes, 'independent predictor')} fits these rows exactly"
+        if criterion.spare is None:
+            remarks.append(f"{saturated}, whatever the response is. Only the penalty counts against it.")
+        else:
+            near = (
+                f" {criterion.label} favours models that come close to that, so treat its choice with care."
+                * logarithmic
+            )
+            remarks.append(f"{saturated}, has no degrees of freedom left, and gets no score.{near}")
+    elif not full.inner_rss:
+        remarks.append(f"The predictors fit the response exactly{unbounded}; the smallest such model wins the tie.")
+    if full.slopes < full.size:
+        counts = " The score counts only a model's independent columns." * (criterion.penalty is None)
+        remarks.append(f"The {full.size} predictors span only {md.counted(full.slopes, 'dimension')}.{counts}")
+    return remarks
+
+
+def is_small(problem: Problem) -> bool:
+    return len(problem.names) <= SMALL_PREDICTORS
+
+
+def data_table(problem: Problem) -> str:
+    """Return the rows of a small problem; nothing for a large one."""
+    design = problem.givens.design
+    if design is None or problem.known_rows > SMALL_ROWS or not is_small(problem):
+        return ""
+    labels = design.labels or [str(row + 1) for row in range(problem.known_rows)]
+    rows = (
+        [md.escape(label), *(md.number(to_sympy(v)) for v in row)] for label, row in zip(labels, zip(*design.columns))
+    )
+    return md.table(["Row", *map(md.name, [*problem.names, problem.response])], rows, "l")
+
+
+def inner_products(problem: Problem) -> str:
+    """Return the Gram matrix of a small problem, with a sentence that introduces it."""
+    if not isinstance(problem.source, Gram) or not is_small(problem):
+        return ""
+    names = [md.name(name) for name in [*problem.names, problem.response]]
+    rows = ([name, *(md.number(to_sympy(v)) for v in row)] for name, row in zip(names, problem.source.entries))
+    centred = "Centring each column takes care of the intercept. " * problem.intercept
+    columns = "centred columns" if problem.intercept else "columns"
+    return md.blocks(
+        f"{centred}Every RSS follows from the inner products of the {columns}:", md.table(["", *names], rows, "l")
+    )

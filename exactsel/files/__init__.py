@@ -1,0 +1,1 @@
+"""Tables and problem files into a `Problem`."""

@@ -1,0 +1,103 @@
+"""The [problem] section of a TOML file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from exactsel.errors import InputError, located, quoted, whole_number
+from exactsel.exact.reading import to_number
+from exactsel.files.gram_table import gram_givens
+from exactsel.files.models_table import models_givens
+from exactsel.files.tables import parse_table, read_table
+from exactsel.files.toml import NUMBER, checked
+from exactsel.regression.design import Choice, build_design
+from exactsel.regression.listing import Listing
+from exactsel.regression.problem import Givens, Problem
+from exactsel.regression.table import Table
+
+SOURCES = ("data", "table", "gram", "models")
+_NAMES = (list, str)
+KEYS: dict[str, type | tuple[type, ...]] = {
+    **dict.fromkeys([*SOURCES, "response", "labels", "criterion", "factors", "ties"], str),
+    **dict.fromkeys(["predictors", "exclude", "force", "factor"], _NAMES),
+    **dict.fromkeys(["intercept", "no_intercept", "rounded", "exact"], bool),
+    **dict.fromkeys(["scale", "sigma2", "tss"], NUMBER),
+    "names": list,
+    "define": dict,
+    "rows": int,
+}
+# Keys that mean nothing for a kind of givens are refused, never ignored.
+_UNUSED = {
+    "data": ["tss"],
+    "table": ["tss"],
+    "gram": ["tss", "define", "factor", "labels"],
+    "models": ["scale", "define", "factor", "labels", "exclude"],
+}
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A problem as it was stated: a table of cells, what kind it is, and the settings that go with it."""
+
+    kind: str  # one of SOURCES
+    table: Table
+    settings: Mapping[str, Any]
+
+    def build(self, **overrides: Any) -> Problem:
+        """Return the problem. `overrides` take the place of the stated settings."""
+        settings = {**self.settings, **overrides}
+        for key in _UNUSED[self.kind]:
+            if key in settings:
+                raise InputError(f"{key} does not go with {self.kind}.")
+        givens = self._givens(settings)
+        scored = isinstance(givens.source, Listing) and any(e.score is not None for e in givens.source.entries.values())
+        conventions = {key: settings[key] for key in ("criterion", "sigma2", "force", "factors") if key in settings}
+        return Problem(givens, **{"criterion": "given" if scored else "bic", **conventions})
+
+    def _givens(self, settings: Mapping[str, Any]) -> Givens:
+        choice = Choice(**{key: settings[key] for key in Choice.__dataclass_fields__ if key in settings})
+        intercept = settings.get("intercept", True)
+        rows = whole_number("rows", settings["rows"], 1) if "rows" in settings else None
+        if self.kind == "gram":
+            with located("gram"):
+                return gram_givens(self.table, choice, rows, intercept, to_number(choice.scale))
+        if self.kind == "models":
+            with located("tss"):
+                tss = to_number(settings["tss"]) if "tss" in settings else None
+            with located("models"):
+                return models_givens(self.table, choice, rows, tss, intercept)
+        if rows not in (None, self.table.rows):
+            raise InputError(f"rows is {rows}, but the table has {self.table.rows}.")
+        return Givens.of_design(build_design(self.table, choice, intercept), intercept)
+
+
+def read_statement(section: object, folder: Path, text: str = "") -> Statement:
+    """Return what a [problem] section states. A data file is relative to `folder`; `text` is the whole TOML file."""
+    settings = checked(section, KEYS)
+    kinds = [kind for kind in SOURCES if kind in settings]
+    if len(kinds) != 1:
+        raise InputError(
+            f"[problem] needs exactly one of {', '.join(SOURCES)}; it has {' and '.join(kinds) or 'none'}."
+        )
+    if "no_intercept" in settings:
+        settings["intercept"] = not settings.pop("no_intercept")
+    settings |= {"define": {name: str(f) for name, f in settings["define"].items()}} if "define" in settings else {}
+    kind, source = kinds[0], settings.pop(kinds[0])
+    with located(quoted(source) if kind == "data" else kind):
+        table = read_table(folder / source) if kind == "data" else parse_table(source, first_line(source, text))
+    return Statement(kind, renamed(table, settings.pop("names")) if "names" in settings else table, settings)
+
+
+def first_line(value: str, text: str) -> int:
+    """Return the line of `text` on which the string `value` starts, or 1 if it is not there as written."""
+    text = text.replace("\r\n", "\n")
+    return text.count("\n", 0, max(text.find(value), 0)) + 1
+
+
+def renamed(table: Table, names: list[Any]) -> Table:
+    """Return the table with its columns renamed by position; "-" leaves one out."""
+    if len(names) != len(table.names):
+        raise InputError(f"names has {len(names)} entries, but the table has {len(table.names)} columns.")
+    kept = [i for i, name in enumerate(names) if name != "-"]
+    return replace(table, names=[str(names[i]) for i in kept], columns=[table.columns[i] for i in kept])

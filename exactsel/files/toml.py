@@ -1,0 +1,46 @@
+"""TOML files, read with their numbers as written and their keys checked."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from exactsel.errors import InputError, quoted, unknown
+from exactsel.files.text import read_text
+
+_KINDS = {str: "text", bool: "true or false", int: "a whole number", list: "a list", dict: "a table"}
+NUMBER = (str, int)  # a decimal arrives as text, with its digits as written
+
+
+def read_toml(path: Path) -> tuple[dict[str, Any], str]:
+    """Return a file's content and its text. `57.90` stays "57.90", since the digits carry its precision."""
+    text = read_text(path)
+    return parse_toml(text), text
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text, parse_float=lambda digits: digits.replace("_", ""))
+    except (ValueError, RecursionError) as error:
+        hint = " Put LaTeX in single quotes, which keep backslashes." if "Unescaped" in str(error) else ""
+        raise InputError(f"is not valid TOML: {error}.{hint}") from error
+
+
+def checked(section: object, kinds: Mapping[str, type | tuple[type, ...]]) -> dict[str, Any]:
+    """Return a section whose keys are all in `kinds`, with values of those types. `max-size` is `max_size`."""
+    if not isinstance(section, dict):
+        raise InputError(f"expected a table of keys, not {quoted(section)}.")
+    values: dict[str, Any] = {}
+    for written, value in section.items():
+        key = written.replace("-", "_")
+        if key not in kinds:
+            raise unknown("key", written, kinds)
+        if key in values:
+            raise InputError(f"the key {quoted(key)} is given twice.")
+        kind = kinds[key]
+        allowed = kind if isinstance(kind, tuple) else (kind,)
+        if type(value) not in allowed:
+            wanted = "a number" if allowed == NUMBER else " or ".join(_KINDS[one] for one in allowed)
+            raise InputError(f"{written} must be {wanted}, not {quoted(value)}.")
+        values[key] = value
+    return values

@@ -1,0 +1,1 @@
+"""Problems, fits and criteria."""

@@ -1,0 +1,107 @@
+"""Columns of exact numbers, stored as integers over one denominator."""
+
+from array import array
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import compress
+from math import lcm
+
+from flint import fmpq, fmpz_mat
+
+from exactsel import limits
+from exactsel.errors import LimitError
+from exactsel.exact.formula import Inexact
+from exactsel.exact.surd import Number, collect, independent_roots, root_product, terms_of
+
+_CELLS_AT_ONCE = 200_000
+
+
+def _packed(integers: Iterable[int]) -> Sequence[int]:
+    values = list(integers)
+    try:
+        return array("q", values)
+    except OverflowError:
+        return values
+
+
+@dataclass(frozen=True)
+class Column:
+    """Row i holds the sum of sqrt(r) * parts[r][i] / denominator. The radicand 1 is always present.
+
+    >>> list(Column.of([fmpq(1, 2), 3]))
+    [1/2, 3]
+    """
+
+    parts: Mapping[int, Sequence[int]]
+    denominator: int = 1
+
+    @classmethod
+    def of(cls, values: Iterable[Number]) -> "Column":
+        numbered = dict(enumerate(values))
+        return cls({1: [0] * len(numbered)}).patched(numbered)
+
+    @classmethod
+    def of_integers(cls, integers: Iterable[int], denominator: int = 1) -> "Column":
+        return cls({1: _packed(integers)}, denominator)
+
+    def __len__(self) -> int:
+        return len(self.parts[1])
+
+    def __iter__(self) -> Iterator[Number]:
+        if len(self.parts) == 1:
+            return (fmpq(value, self.denominator) for value in self.parts[1])
+        rows = zip(*self.parts.values())
+        return (collect((r, fmpq(value, self.denominator)) for r, value in zip(self.parts, row)) for row in rows)
+
+    def patched(self, values: Mapping[int, Number]) -> "Column":
+        """Return the column with `values` put in their rows, each of which holds zero so far."""
+        if not values:
+            return self
+        terms = [(row, r, c) for row, value in values.items() for r, c in terms_of(value).items()]
+        denominator = self.denominator
+        for q in {int(c.q) for _, _, c in terms}:
+            denominator = lcm(denominator, q)
+            if denominator.bit_length() > limits.VALUE_BITS:
+                raise LimitError(f"the fractions' common denominator is past the limit of {limits.VALUE_BITS:,} bits.")
+        radicands = {*self.parts, *(r for _, r, _ in terms)}
+        check_roots(radicands)
+        widening = denominator // self.denominator
+        parts = {r: [value * widening for value in self.parts.get(r, [0] * len(self))] for r in sorted(radicands)}
+        for row, r, c in terms:
+            parts[r][row] = int(c * denominator)
+        return Column({r: _packed(part) for r, part in parts.items()}, denominator)
+
+    def where(self, wanted: Sequence[bool] | None) -> "Column":
+        """Return the rows marked in `wanted`; None stands for all."""
+        if wanted is None:
+            return self
+        return Column({r: _packed(compress(part, wanted)) for r, part in self.parts.items()}, self.denominator)
+
+
+def check_roots(radicands: Iterable[int]) -> None:
+    """Refuse more independent square roots than the limit."""
+    if independent_roots(radicands, limits.ROOTS) > limits.ROOTS:
+        raise Inexact(
+            f"the data hold more than {limits.ROOTS} independent square roots, which is the limit. "
+            "Give some of them as decimals."
+        )
+
+
+def cross_products(columns: Sequence[Column]) -> list[list[Number]]:
+    """Return the inner product of every pair of columns."""
+    vectors = [(i, r, part) for i, column in enumerate(columns) for r, part in column.parts.items()]
+    check_roots(r for _, r, _ in vectors)
+    total = fmpz_mat(len(vectors), len(vectors))
+    step = max(1, _CELLS_AT_ONCE // len(vectors))
+    for start in range(0, len(columns[0]), step):
+        block = fmpz_mat([list(part[start : start + step]) for _, _, part in vectors])
+        total += block * block.transpose()
+    products: list[list[Number]] = [[fmpq(0)] * len(columns) for _ in columns]
+    for (i, r, _), row in zip(vectors, total.tolist()):
+        for (j, s, _), product in zip(vectors, row):
+            value = fmpq(product, columns[i].denominator * columns[j].denominator)
+            if r * s > 1:
+                whole, radicand = root_product(r, s)
+                value = collect([(radicand, value * whole)])
+            products[i][j] += value
+    return products

@@ -1,0 +1,191 @@
+"""The criteria that score a model, each under every convention that a textbook or program uses."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from sympy import Expr, S, log, pi
+
+from exactsel.errors import InputError, located, quoted, unknown
+from exactsel.exact.field import to_sympy
+from exactsel.exact.order import compare
+from exactsel.exact.printing import printed
+from exactsel.exact.reading import parse_number
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What a formula may use, as SymPy numbers or symbols. One that the criterion does not need may be None."""
+
+    rss: Any = None
+    k: Any = None  # columns, without the intercept
+    d: Any = None  # independent columns, without the intercept
+    p: Any = None  # the rank: d, and 1 for an intercept
+    n: Any = None
+    tss: Any = None
+    s2: Any = None  # the variance estimate
+    press: Any = None
+    given: Any = None
+
+
+@dataclass(frozen=True)
+class Criterion:
+    """A score. Unless it needs `press` or `given`, it worsens with RSS at a fixed size and rank."""
+
+    name: str
+    label: str
+    source: str  # who uses this convention
+    latex: str
+    formula: Callable[[Terms], Expr]
+    needs: tuple[str, ...]  # fields of `Terms`, besides k, d and p
+    spare: int | None = 1  # the residual degrees of freedom that it needs
+    larger_is_better: bool = False
+    scale_free: bool = False  # whether the value is the same in any unit of the response
+    penalty: Expr | None = None  # λ, for RSS + λk
+
+    @property
+    def by_rss(self) -> bool:
+        """Whether the score depends on the model through its RSS, size and rank alone."""
+        return "rss" in self.needs
+
+    def compare(self, a: Expr | None, b: Expr | None) -> int:
+        """Return -1 if score `a` is better than `b`, 0 if they tie, else 1. An undefined score is the worst."""
+        if a is None or b is None:
+            return (a is None) - (b is None)
+        return compare(b, a) if self.larger_is_better else compare(a, b)
+
+
+def _fit(t: Terms, variance: Expr) -> Expr:
+    return S.NegativeInfinity if t.rss == 0 else t.n * log(variance)
+
+
+def _short(t: Terms) -> Expr:
+    return _fit(t, t.rss / t.n)
+
+
+def _deviance(t: Terms) -> Expr:
+    """Minus twice the Gaussian log-likelihood."""
+    return _fit(t, 2 * pi * t.rss / t.n) + t.n
+
+
+_SHORT = r"n\ln(\mathrm{RSS}/n)"
+_DEVIANCE = r"n\ln(2\pi\,\mathrm{RSS}/n) + n"
+_LOG, _CP = ("rss", "n"), ("rss", "n", "s2")
+
+
+def _information(family: str, weight: str, penalty: Callable[[Terms], Expr]) -> list[Criterion]:
+    """Return the conventions that AIC and BIC share. They differ in the `penalty` on each parameter."""
+    label = family.upper()
+    islr = rf"(\mathrm{{RSS}} + {weight}d\hat\sigma^2)"
+    rows: list[tuple[str, str, str, Callable[[Terms], Expr], tuple[str, ...]]] = [
+        ("", f"R's {label}()", f"{_DEVIANCE} + {weight}(p + 1)", lambda t: _deviance(t) + penalty(t) * (t.p + 1), _LOG),
+        (":step", "R's step()", f"{_SHORT} + {weight}p", lambda t: _short(t) + penalty(t) * t.p, _LOG),
+        (":statsmodels", "statsmodels", f"{_DEVIANCE} + {weight}p", lambda t: _deviance(t) + penalty(t) * t.p, _LOG),
+        (
+            ":islr1",
+            "ISLR, first edition",
+            rf"{islr}/(n\hat\sigma^2)",
+            lambda t: (t.rss + penalty(t) * t.d * t.s2) / (t.n * t.s2),
+            _CP,
+        ),
+        (":islr2", "ISLR, second edition", f"{islr}/n", lambda t: (t.rss + penalty(t) * t.d * t.s2) / t.n, _CP),
+    ]
+    return [
+        Criterion(family + suffix, label, source, latex, formula, needs, scale_free=suffix == ":islr1")
+        for suffix, source, latex, formula, needs in rows
+    ]
+
+
+_ALL = [
+    Criterion(
+        "adj_r2",
+        "Adjusted R²",
+        "the usual definition",
+        r"1 - \frac{\mathrm{RSS}/(n - p)}{\mathrm{TSS}/(n - p + d)}",
+        lambda t: 1 - t.rss * (t.n - t.p + t.d) / (t.tss * (t.n - t.p)),
+        ("rss", "n", "tss"),
+        larger_is_better=True,
+        scale_free=True,
+    ),
+    Criterion(
+        "cp",
+        "Cp",
+        "Mallows",
+        r"\mathrm{RSS}/\hat\sigma^2 + 2p - n",
+        lambda t: t.rss / t.s2 + 2 * t.p - t.n,
+        _CP,
+        scale_free=True,
+    ),
+    Criterion(
+        "cp:islr", "Cp", "ISLR", r"(\mathrm{RSS} + 2d\hat\sigma^2)/n", lambda t: (t.rss + 2 * t.d * t.s2) / t.n, _CP
+    ),
+    *_information("aic", "2", lambda t: 2),
+    Criterion(
+        "aic:frees",
+        "AIC",
+        "Frees",
+        r"n\ln(2\pi\,\mathrm{RSS}/(n - p)) + n + 3 + d",
+        lambda t: _fit(t, 2 * pi * t.rss / (t.n - t.p)) + t.n + 3 + t.d,
+        _LOG,
+    ),
+    Criterion(
+        "aicc",
+        "AICc",
+        "counting the variance as a parameter",
+        f"{_DEVIANCE} + 2(p + 1)n/(n - p - 2)",
+        lambda t: _deviance(t) + 2 * (t.p + 1) * t.n / (t.n - t.p - 2),
+        _LOG,
+        spare=3,
+    ),
+    *_information("bic", r"\ln(n)\,", lambda t: log(t.n)),
+    Criterion(
+        "bic:leaps",
+        "BIC",
+        "R's leaps",
+        r"n\ln(\mathrm{RSS}/\mathrm{TSS}) + \ln(n)\,p",
+        lambda t: _fit(t, t.rss / t.tss) + log(t.n) * t.p,
+        ("rss", "n", "tss"),
+        scale_free=True,
+    ),
+    Criterion("press", "PRESS", "leave-one-out", r"\sum (e_i/(1 - h_i))^2", lambda t: t.press, ("press",)),
+    Criterion("given", "Score", "as given in the table; lower is better", "", lambda t: t.given, ("given",), None),
+]
+CRITERIA = {known.name: known for known in _ALL}
+
+
+@lru_cache(maxsize=256)
+def _penalised(text: str) -> Criterion:
+    with located("the penalty"):
+        penalty = to_sympy(parse_number(text or "1"))
+    if compare(penalty, S.Zero) < 0:
+        raise InputError(f"the penalty {quoted(text)} is negative.")
+    form = printed(penalty)
+    weight = "" if penalty == 1 else form.latex if form.exact and not penalty.is_Add else r"\lambda "
+    return Criterion(
+        f"rss+{text}k",
+        f"RSS + {text}k",
+        "k counts the predictors",
+        rf"\mathrm{{RSS}} + {weight}k",
+        lambda t: t.rss + penalty * t.k,
+        ("rss",),
+        spare=None,
+        penalty=penalty,
+    )
+
+
+def criterion_named(name: str | Criterion) -> Criterion:
+    """Return the criterion called `name`, such as "bic", "aic:step" or "rss+2k".
+
+    >>> criterion_named("RSS + 2k").formula(Terms(rss=4, k=2))
+    8
+    """
+    if isinstance(name, Criterion):
+        return name
+    key = "".join(str(name).casefold().split())
+    if match := re.fullmatch(r"rss\+(.*?)\*?k", key):
+        return _penalised(match[1])
+    if key not in CRITERIA:
+        raise unknown("criterion", name, ["rss+2k", *CRITERIA])
+    return CRITERIA[key]

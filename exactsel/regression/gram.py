@@ -1,0 +1,66 @@
+"""A problem's Gram matrix, from which every RSS follows."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property, reduce
+
+from flint import fmpq, fmpz
+
+from exactsel.exact.surd import Number, Surd
+from exactsel.regression.column import Column, cross_products
+from exactsel.regression.names import Model
+from exactsel.regression.tableau import Tableau
+
+
+@dataclass(frozen=True, eq=False)
+class Gram:
+    """Inner products of the predictors and, last, the response; centred if the models have an intercept."""
+
+    entries: Sequence[Sequence[Number]]
+    means: Sequence[Number] | None = None  # None where there is no intercept, or they were not given
+    possible: bool = True  # whether some data have these inner products
+
+    @classmethod
+    def of_columns(cls, columns: Sequence[Column], intercept: bool) -> "Gram":
+        if not intercept:
+            return cls(cross_products(columns))
+        return cls.centring(cross_products([Column.of_integers([1] * len(columns[0])), *columns]))
+
+    @classmethod
+    def centring(cls, products: Sequence[Sequence[Number]]) -> "Gram":
+        """Return the centred matrix, given cross-products whose first row belongs to a column of ones."""
+        rows, *sums = products[0]
+        means = [total / rows for total in sums]
+        return cls([[value - row[0] * mean for value, mean in zip(row[1:], means)] for row in products[1:]], means)
+
+    @property
+    def tss(self) -> Number:
+        return self.entries[-1][-1]
+
+    @cached_property
+    def rational(self) -> bool:
+        return not any(isinstance(value, Surd) for row in self.entries for value in row)
+
+    @cached_property
+    def empty(self) -> Tableau:
+        """The model with no predictors. Rational entries are rescaled to small integers, which keeps every span."""
+        if not self.rational:
+            return Tableau.start(self.entries)
+        common = reduce(fmpz.lcm, {value.q for row in self.entries for value in row})
+        whole = [[(value * common).p for value in row] for row in self.entries]
+        divisors = []
+        for i in range(len(whole)):
+            # A factor of row i can leave both the row and the column only if its square divides the diagonal.
+            content = reduce(fmpz.gcd, whole[i]) or fmpz(1)
+            divisor = content.gcd(whole[i][i] / content)
+            whole[i] = [value / divisor for value in whole[i]]
+            for row in whole:
+                row[i] /= divisor
+            divisors.append(divisor)
+        content = reduce(fmpz.gcd, (value for row in whole for value in row)) or fmpz(1)
+        unit = fmpq(divisors[-1] ** 2 * content, common)
+        return Tableau.start([[value / content for value in row] for row in whole], unit)
+
+    def state(self, model: Model, keep: Collection[int] | None = None) -> Tableau:
+        """Return the tableau of `model`. Of dependent columns, the later ones are aliased."""
+        return self.empty.move(model, keep)

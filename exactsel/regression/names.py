@@ -1,0 +1,51 @@
+"""Lists of predictors as people write them."""
+
+import re
+from collections.abc import Iterable
+from typing import TypeAlias
+
+from exactsel.errors import InputError, quoted
+
+Model: TypeAlias = tuple[int, ...]  # column positions, ascending
+
+INTERCEPT = "(Intercept)"
+UNNAMED = "?"  # stands for each predictor of a table that gives sizes alone
+
+_EMPTY = {"", "none", "empty", "null", "nullmodel", "intercept", "interceptonly", "(intercept)", "(none)"}
+_EMPTY |= {"constant", "1", "∅", "-", "–", "—", "emptyset", "varnothing"}
+_DECORATION = re.compile(r"\\(?:text\w*|math\w*|operatorname)\b|\\[()\[\],;! ]|[${}\\`]|\*\*|^\s*\*|\*\s*$")
+_SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
+
+
+def name_list(names: str | Iterable[str], known: Iterable[str] = ()) -> list[str]:
+    """Return a list of names. In a string, a comma separates them unless it is part of a `known` name.
+
+    >>> name_list("x1, weight, kg, x2", ["weight, kg"])
+    ['x1', 'weight, kg', 'x2']
+    """
+    if not isinstance(names, str):
+        listed = list(names) if isinstance(names, Iterable) else [names]
+        if not all(isinstance(name, str) for name in listed):
+            raise InputError(f"expected a list of names, not {quoted(names)}.")
+        return listed
+    whole = "".join(re.escape(name) + "|" for name in sorted(known, key=len, reverse=True) if "," in name)
+    return [name.strip() for name in re.findall(f"(?:`[^`]*`|{whole}[^,])+", names) if name.strip()]
+
+
+def undecorated(name: str) -> str:
+    r"""Return a name without its LaTeX and emphasis.
+
+    >>> undecorated(r"\(X_{1}\)"), undecorated(r"**\text{unit price}**")
+    ('X1', 'unit price')
+    """
+    return re.sub(r"(?<=\b[^\W\d_])_(?=[0-9])", "", _DECORATION.sub("", name)).translate(_SUBSCRIPTS).strip()
+
+
+def bare(name: str) -> str:
+    """Return a name without decoration, spaces, underscores and letter case, for matching."""
+    return re.sub(r"[\s_]", "", undecorated(name)).casefold()
+
+
+def means_empty(name: str) -> bool:
+    """Tell whether `name` is a usual way to write the model with no predictors."""
+    return bare(name) in _EMPTY

@@ -1,0 +1,106 @@
+"""The variables of a table by name: its columns, those defined from them, and terms such as x1*x2."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from exactsel.errors import InputError, located, quoted
+from exactsel.exact.field import to_sympy
+from exactsel.exact.formula import Inexact, approximate, evaluate
+from exactsel.exact.printing import show
+from exactsel.exact.surd import Number
+from exactsel.exact.syntax import Node, find_name, parse
+from exactsel.regression.column import Column, check_roots
+from exactsel.regression.table import Numbers, Table, Texts, as_texts, read_column
+
+
+class Variables:
+    """Reads each variable on first use, so that a fault in an unused column does no harm."""
+
+    def __init__(self, table: Table, factor: Iterable[str], define: Mapping[str, str], scale: Number) -> None:
+        for name, count in Counter(table.names).items():
+            if count > 1 and name:
+                raise InputError(f"{count} columns are named {quoted(name)}. Give each its own name.")
+        self.table, self.scale = table, scale
+        self.names = list(table.names)
+        self.factors = {self.names[find_name(name, self.names)] for name in factor}
+        self.inexact: list[str] = []  # the terms that were taken to 50 digits
+        self._known: dict[str, Numbers | Texts] = {}
+        for name, formula in define.items():
+            with located(f"define {quoted(name)}"):
+                self._define(name, formula)
+
+    def resolve(self, term: str) -> str:
+        """Return the name under which `term`, a column or a formula, is known."""
+        try:
+            return self.names[find_name(term, self.names)]
+        except InputError:
+            tree = parse(term, self.names)
+        if tree.kind == "name":
+            return str(tree.value)
+        if not tree.names:
+            raise InputError(f"the term {quoted(term)} names no column.")
+        name = " ".join(term.split())
+        if name not in self._known:
+            with located(f"term {quoted(term)}"):
+                self._known[name] = self._compute(name, tree)
+        return name
+
+    def sources(self, name: str) -> list[str]:
+        """Return the columns that a variable is made of."""
+        return [name] if name in self.names else parse(name, self.names).names
+
+    def __getitem__(self, name: str) -> Numbers | Texts:
+        if name not in self._known:
+            read = as_texts if name in self.factors else read_column
+            values = read(self.table, self.names.index(name))
+            if isinstance(values, Numbers) and self.scale != 1:
+                values = Numbers(Column.of(value * self.scale for value in values.column), values.missing)
+            self._known[name] = values
+        return self._known[name]
+
+    def numbers(self, name: str) -> Numbers:
+        """Return a variable that must be numeric."""
+        values = self[name]
+        if isinstance(values, Texts):
+            example = next((cell for row, cell in enumerate(values.cells) if row not in values.missing), "")
+            raise InputError(f"column {quoted(name)} holds text such as {quoted(example)}, where numbers are needed.")
+        return values
+
+    def _define(self, name: str, formula: str) -> None:
+        defined = self._compute(name, parse(formula, self.names))
+        if name not in self.names:
+            self.names.append(name)
+            self._known[name] = defined
+            return
+        given = self.numbers(name)
+        for row, (have, want) in enumerate(zip(given.column, defined.column)):
+            if have != want and row not in given.missing and row not in defined.missing:
+                raise InputError(
+                    f"{self.table.place(row)} has {show(to_sympy(have))}, "
+                    f"but {quoted(formula)} gives {show(to_sympy(want))}."
+                )
+
+    def _compute(self, name: str, tree: Node) -> Numbers:
+        inputs = [self.numbers(source) for source in tree.names]
+        missing = frozenset[int]().union(*(values.missing for values in inputs))
+        rows = zip(*(values.column for values in inputs)) if inputs else [()] * self.table.rows
+        cells = [None if row in missing else dict(zip(tree.names, values)) for row, values in enumerate(rows)]
+        try:
+            return Numbers(self._each_row(tree, cells, exact=True), missing)
+        except Inexact:
+            self.inexact.append(name)
+            return Numbers(self._each_row(tree, cells, exact=False), missing)
+
+    def _each_row(self, tree: Node, cells: list[dict[str, Number] | None], exact: bool) -> Column:
+        values: list[Number] = []
+        radicands: set[int] = set()
+        try:
+            for row in cells:
+                values.append(0 if row is None else (evaluate if exact else approximate)(tree, row))
+                if not radicands.issuperset(getattr(values[-1], "terms", ())):
+                    radicands.update(values[-1].terms)
+                    check_roots(radicands)
+        except InputError:
+            with located(self.table.place(min(len(values), len(cells) - 1))):
+                raise
+        return Column.of(values)

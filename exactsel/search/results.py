@@ -1,0 +1,179 @@
+"""What a subset search returns."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, cmp_to_key
+from typing import ClassVar, TypeVar
+
+from sympy import Expr
+
+from exactsel import limits
+from exactsel.display import Displayed
+from exactsel.errors import InputError, Undetermined
+from exactsel.regression.names import Model
+from exactsel.regression.problem import Problem
+from exactsel.regression.scored import Scored, partial_f, partial_p
+from exactsel.search.thresholds import Thresholds
+
+METHODS = {
+    "best": "Best subset",
+    "forward": "Forward selection",
+    "backward": "Backward elimination",
+    "stepwise": "Stepwise selection",
+}
+AnyScored = TypeVar("AnyScored", bound=Scored)
+
+
+@dataclass(frozen=True, repr=False)
+class Move(Scored):
+    """The model that adding or dropping `term` makes of `origin`."""
+
+    origin: Scored
+    term: str
+
+    @property
+    def adding(self) -> bool:
+        return self.size > self.origin.size
+
+    @property
+    def label(self) -> str:
+        """Such as +x3 or -x1."""
+        return ("+" if self.adding else "-") + self.term
+
+    @property
+    def nested(self) -> tuple[Scored, Scored]:
+        """The smaller model and the larger."""
+        return (self.origin, self) if self.adding else (self, self.origin)
+
+    @cached_property
+    def f(self) -> Expr | None:
+        """The partial F statistic of the term."""
+        return partial_f(*self.nested)
+
+    @cached_property
+    def p(self) -> Expr | None:
+        """The p-value of `f`."""
+        return partial_p(*self.nested)
+
+
+@dataclass(frozen=True, repr=False)
+class Step(Scored):
+    """A model that a search chose, with those that did equally well.
+
+    On a greedy path, `candidates` holds every move that was open, in column order, and `move` the one taken.
+    In best subset it holds the best `top` models of this size, best first.
+    """
+
+    tied: tuple[Model, ...] = ()
+    more_ties: bool = False
+    candidates: tuple[Scored, ...] = ()
+    move: Move | None = None
+
+    @classmethod
+    def of(cls, chosen: Scored, tied: Iterable[Model] = (), candidates: Iterable[Scored] = ()) -> "Step":
+        """Return the step that takes `chosen`, listing the first of the other `tied` models."""
+        others = sorted({*tied} - {chosen.model}, key=lambda model: (len(model), model))
+        kept, move = tuple(others[: limits.TIES]), chosen if isinstance(chosen, Move) else None
+        fields = chosen.problem, chosen.model, chosen.inner_rss, chosen.slopes
+        return cls(*fields, kept, len(others) > len(kept), tuple(candidates), move)
+
+    @property
+    def ties(self) -> tuple[tuple[str, ...], ...]:
+        """The other models that tied, at most 100."""
+        return tuple(map(self.problem.names_of, self.tied))
+
+
+@dataclass(frozen=True, repr=False)
+class Search(Displayed):
+    """The steps of one search, and the model that it selects.
+
+    Best subset has a step for each size; the others have one for the start and one for each move.
+    """
+
+    explainer: ClassVar[str] = "search"
+
+    method: str  # a key of METHODS
+    problem: Problem
+    steps: tuple[Step, ...]
+    selection: Step | None  # None where the givens do not settle it
+    stop: str = "path"  # path: the best score on the whole path; first: until no move helps; test: by `thresholds`
+    thresholds: Thresholds | None = None
+    max_size: int | None = None
+    rejected: tuple[Move, ...] = ()  # the moves that were open when the search stopped early
+    cycle: bool = False  # whether it stopped because its next move led to a model that it had left
+    gaps: Mapping[int, str] = field(default_factory=dict)  # sizes that the givens do not settle, with the reason
+    unsettled: str | None = None  # why there is no selection
+
+    @property
+    def selected(self) -> Step:
+        """The chosen model. Its ties are the other models of the search with the same score."""
+        if self.selection is None:
+            raise Undetermined(self.unsettled)
+        return self.selection
+
+    @property
+    def moves(self) -> tuple[str, ...]:
+        """The path as moves, such as ("+x3", "+x1")."""
+        return tuple(step.move.label for step in self.steps if step.move)
+
+    def of_size(self, size: int) -> Step | None:
+        """Return the last step with `size` predictors, if there is one."""
+        return next((step for step in reversed(self.steps) if step.size == size), None)
+
+    @property
+    def models_fitted(self) -> int:
+        """How many models the textbook method fits. For best subset that is all of them, though most are pruned."""
+        if self.method != "best":
+            return 1 + sum(len(step.candidates) for step in self.steps) + len(self.rejected)
+        return sum(subset_counts(self.problem, self.max_size).values())
+
+
+def subset_counts(problem: Problem, max_size: int | None = None) -> dict[int, int]:
+    """Return the number of allowed models of each size."""
+    counts = {len(problem.forced): 1}
+    for unit in problem.units:
+        for size, count in list(counts.items()):
+            counts[size + len(unit)] = counts.get(size + len(unit), 0) + count
+    return {size: counts[size] for size in sorted(counts) if max_size is None or size <= max_size}
+
+
+def best_scoring(models: Sequence[AnyScored]) -> list[AnyScored]:
+    """Return the models with the best score, in the order of the tie rule: smallest, then earliest columns.
+
+    Raises `Undetermined` if the givens lack a score, and `InputError` if none is defined.
+    """
+    problem = models[0].problem
+    criterion = problem.criterion
+    if problem.givens.relative and (criterion.penalty or 0) != 0:
+        raise Undetermined(f"{criterion.label} needs the total sum of squares, which is not given.")
+    scores = [model.score_by(criterion) if model.score is None else model.score for model in models]
+    best = min(scores, key=cmp_to_key(criterion.compare))
+    if best is None:
+        reason = min(models, key=lambda model: model.size).why_undefined(criterion)
+        raise InputError(f"no model can be scored: {reason}. The criterion rss+2k is defined for every model.")
+    winners = [model for model, score in zip(models, scores) if criterion.compare(score, best) == 0]
+    return sorted(winners, key=lambda model: (model.size, model.model))
+
+
+def choose(steps: Sequence[Step]) -> tuple[Step | None, str | None]:
+    """Return the step with the best score, tied with its own ties and the equal steps; or why that is not settled."""
+    try:
+        winners = best_scoring(steps)
+    except Undetermined as missing:
+        return None, str(missing)
+    tied = [step.model for step in winners]
+    for step in winners:
+        tied += [other.model for other in rivals(step) if step.problem.criterion.compare(other.score, step.score) == 0]
+    return with_ties(winners[0], tied, any(step.more_ties for step in winners)), None
+
+
+def rivals(step: Step) -> list[Scored]:
+    """Return the models that tied with a step, with their own ranks and scores."""
+    known = {candidate.model: candidate for candidate in step.candidates}
+    return [known.get(model) or step.problem.scored(model) for model in step.tied]
+
+
+def with_ties(step: Step, tied: Iterable[Model], more: bool) -> Step:
+    """Return `step` with other ties."""
+    listed = Step.of(step, tied)
+    return replace(step, tied=listed.tied, more_ties=more or listed.more_ties)

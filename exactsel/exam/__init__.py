@@ -1,0 +1,1 @@
+"""Exams: a different version for each student, with computed keys and worked solutions."""

@@ -1,0 +1,118 @@
+"""A made exam: all that the exports see.
+
+Text is Markdown as `explain.markup` defines it, with users' text already escaped, unless a field says "plain".
+A field marked "secret" gives away an answer, and must never reach a student's paper.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+from string import ascii_uppercase
+from typing import Any, Literal
+
+from sympy import Expr
+
+from exactsel.explain.canvas import figure_bytes
+
+Form = Literal["single", "multiple", "number", "written"]
+FORMS: tuple[Form, ...] = ("single", "multiple", "number", "written")
+LETTERS = ascii_uppercase  # of options, in order
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A drawing, made when it is first needed."""
+
+    description: str  # plain; the alternative text
+    draw: Callable[[], Any] = field(compare=False, repr=False)  # returns a Matplotlib figure
+
+    @cached_property
+    def png(self) -> bytes:
+        """The image, at 160 pixels to the inch."""
+        return figure_bytes(self.draw(), "png")
+
+
+@dataclass(frozen=True)
+class Option:
+    text: str  # one line
+    correct: bool  # secret
+    feedback: str  # secret; one paragraph, which for a distractor names its slip
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """Wrong numbers that come from a known slip. No two intervals of a `NumberKey` meet."""
+
+    low: Decimal
+    high: Decimal
+    feedback: str  # one paragraph
+
+
+@dataclass(frozen=True)
+class NumberKey:
+    """A number to be typed. Any from `low` to `high`, ends included, is right; these have at most four decimals."""
+
+    exact: Expr
+    printed: str  # plain; `exact` rounded as the prompt asks, such as "-8.50"
+    low: Decimal
+    high: Decimal
+    mistakes: tuple[Mistake, ...] = ()
+
+
+@dataclass(frozen=True)
+class Part:
+    """One thing to answer. The prompt already says how to round, and whether to mark one option or all that apply.
+
+    A "single" part has exactly one correct option, and a "multiple" part at least one correct and one wrong.
+    Options must keep their order. A "number" part has `number`; a "written" part has neither, and is marked by hand.
+    """
+
+    prompt: str
+    points: Decimal  # positive, with at most two decimals
+    form: Form
+    answer: str  # secret; the right answer on one line, without any option's letter
+    solution: str  # secret; paragraphs, lists, tables and displayed formulas, with no headings
+    options: tuple[Option, ...] = ()
+    number: NumberKey | None = None  # secret
+
+    @property
+    def letters(self) -> str:
+        """The letters of the correct options, such as "AC". Secret."""
+        return "".join(letter for letter, option in zip(LETTERS, self.options, strict=False) if option.correct)
+
+
+@dataclass(frozen=True)
+class Question:
+    """Givens and the parts asked about them. The stem and one part together are a whole question."""
+
+    name: str  # plain; of its slot, the same in every version, such as "forward-choice". Not for a student's paper.
+    stem: str  # may be empty; has no headings
+    parts: tuple[Part, ...]
+    figures: tuple[Figure, ...] = ()  # follow the stem
+    solution_figures: tuple[Figure, ...] = ()  # secret; follow the last solution
+
+    @property
+    def points(self) -> Decimal:
+        return sum((part.points for part in self.parts), Decimal(0))
+
+
+@dataclass(frozen=True)
+class Version:
+    """One student's exam. Question i has the same name, forms and points in every version."""
+
+    label: str  # plain; digits that are safe in a file name, such as "07"
+    questions: tuple[Question, ...]
+
+    @property
+    def points(self) -> Decimal:
+        return sum((question.points for question in self.questions), Decimal(0))
+
+
+@dataclass(frozen=True)
+class Exam:
+    """The versions of an exam. It does not hold the seed, so no export can leak it."""
+
+    title: str  # plain, on one line
+    instructions: str  # may be empty
+    versions: tuple[Version, ...]

@@ -7,9 +7,9 @@ from exactsel.cli.problem_options import add_problem_options, load_problem
 from exactsel.errors import located
 
 EXAMPLES = [
-    "exactsel fit cement.csv",
-    "exactsel fit cement.csv --model x1,x2 --criterion cp --explain",
-    'exactsel fit cement.csv --predictors "x1,x1^2" --json',
+    "exactsel fit crop.csv",
+    "exactsel fit crop.csv --model rain,feed --criterion cp --explain",
+    'exactsel fit crop.csv --predictors "rain,rain^2" --json',
 ]
 
 

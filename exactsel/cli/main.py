@@ -4,7 +4,6 @@ A subcommand imports SymPy only inside `run`, so `--help` is instant.
 """
 
 import argparse
-import io
 import os
 import sys
 from collections.abc import Sequence
@@ -12,6 +11,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from exactsel import __version__
+from exactsel.cli.console import use_stand_ins
 from exactsel.errors import ExactselError
 
 COMMANDS = {
@@ -26,7 +26,7 @@ COMMANDS = {
 }
 _EPILOG = """examples:
   exactsel demo
-  exactsel select cement.csv --response heat --criterion cp
+  exactsel select crop.csv --response y --criterion cp
   exactsel select --help
 
 exit status: 0 done; 1 a claim does not hold; 2 unusable input"""
@@ -60,9 +60,7 @@ def build_parser(wanted: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentPa
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
     arguments = sys.argv[1:] if arguments is None else arguments
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    use_stand_ins()
     try:
         parser = build_parser(arguments[:1])
         options = parser.parse_args(arguments)

@@ -63,8 +63,8 @@ def save_result(result: Displayed, options: Namespace) -> None:
 
 
 def show_result(result: Displayed, options: Namespace) -> None:
+    save_result(result, options)  # first, so that a failure leaves standard output empty
     print_result(result, options)
-    save_result(result, options)
 
 
 @contextmanager

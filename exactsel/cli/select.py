@@ -2,15 +2,15 @@
 
 from argparse import ArgumentParser, Namespace
 
-from exactsel.cli.output import add_output_options, print_markdown, print_result, progress_bar, save_result
+from exactsel.cli.output import add_output_options, print_markdown, progress_bar, save_result, show_result
 from exactsel.cli.problem_options import add_problem_options, load_problem
 from exactsel.errors import InputError, located
 
 EXAMPLES = [
-    "exactsel select cement.csv",
-    "exactsel select cement.csv --criterion cp --top 3 --html report.html",
-    "exactsel select cement.csv --method stepwise --enter 0.15 --remove 0.15",
-    "exactsel select cement.csv --method forward --stop first --explain",
+    "exactsel select crop.csv",
+    "exactsel select crop.csv --criterion cp --top 3 --html report.html",
+    "exactsel select crop.csv --method stepwise --enter 0.15 --remove 0.15",
+    "exactsel select crop.csv --method forward --stop first --explain",
 ]
 # The methods that each option steers.
 _SERVES = {
@@ -68,7 +68,7 @@ def run(options: Namespace) -> int:
     comparison = Comparison(problem, {method: searches[method] for method in methods})
     if streaming:
         print_markdown(side_by_side(comparison))
+        save_result(comparison, options)
     else:
-        print_result(comparison, options)
-    save_result(comparison, options)
+        show_result(comparison, options)
     return 0

@@ -34,7 +34,8 @@ def to_text(latex: str) -> str:
     >>> to_text(r"\frac{(x_{3}'y)^2}{x_{3}'x_{3}} = -\frac{1}{2} + n\ln(n - p)")
     "(x3'y)²/(x3'x3) = -1/2 + n ln(n - p)"
     """
-    return " ".join(_text(_tree(latex)).split()).replace("( ", "(")
+    line = " ".join(_text(_tree(latex)).split()).replace("( ", "(")
+    return re.sub(r" × 10\^(?:\((-[0-9]+)\)|([0-9]+))", r"e\1\2", line)
 
 
 def _text(element: Element) -> str:
@@ -56,24 +57,16 @@ def _text(element: Element) -> str:
     if element.text:
         return element.text.replace("−", "-").replace("′", "'").replace("\xa0", " ")
     line = ""
-    for child, part, following in zip(element, parts, [*element[1:], None]):
+    for child, part, following in zip(element, parts, [*parts[1:], ""]):
         after_value = bool(line.strip()) and line.rstrip()[-1] not in "(/,-" and line.rstrip()[-1] not in _SPACED
         if part in _SPACED or (part == "-" and after_value):
             part = f" {part} " if after_value else part + " " * (part != "+")
         elif part in ("ln", "log", "cos", "min", "max"):
-            part = " " * after_value + part + " " * (following is not None and following.text != "(")
-        elif child.tag == "mfrac" and (line.endswith("/") or _is_factor(following)):
+            part = " " * after_value + part + " " * (following[:1] != "(")
+        elif child.tag == "mfrac" and (line.endswith("/") or re.match(r"[\w(/√]", following)):
             part = f"({part})"
         line += part + " " * (part == ",")
     return line
-
-
-def _is_factor(element: Element | None) -> bool:
-    return (
-        element is not None
-        and (element.tag != "mo" or element.text in ("(", "/", "×", "·"))
-        and element.text not in _SPACED
-    )
 
 
 def _grouped(text: str) -> str:

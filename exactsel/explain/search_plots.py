@@ -9,6 +9,7 @@ from typing import Any
 from exactsel.exact.printing import show
 from exactsel.explain.canvas import COLOURS, coordinate, drawing
 from exactsel.regression.names import Model
+from exactsel.regression.scored import Scored
 from exactsel.search.results import METHODS, Search
 
 LATTICE_PREDICTORS = 5
@@ -18,7 +19,8 @@ _LOOKS = {
     "backward": {"color": COLOURS[0], "marker": "v", "linestyle": ":", "linewidth": 1.8, "markersize": 6},
     "stepwise": {"color": COLOURS[3], "marker": "s", "linestyle": "-.", "linewidth": 1.5, "markersize": 6},
 }
-_BEND = {"forward": 0.12, "backward": 0.12, "stepwise": 0.2}
+_LANE = {"forward": 0.09, "backward": -0.09, "stepwise": 0.0}  # keeps two arrows on one edge apart
+_HALF_BOX = 0.25
 
 
 def search_figure(searches: Sequence[Search]) -> Any:
@@ -62,43 +64,45 @@ def draw_scores(axes: Any, searches: Sequence[Search]) -> None:
 def draw_lattice(axes: Any, searches: Sequence[Search]) -> None:
     """Draw every subset with its RSS and score, the greedy paths as arrows, and the best of each size shaded."""
     problem = searches[0].problem
-    units = problem.units
+    units, best = problem.units, next((search for search in searches if search.method == "best"), None)
     # Long names are numbered, and a key stands below.
     short = all(len(name) <= 3 for name in units.values())
     tags = {unit: name if short else str(number + 1) for number, (unit, name) in enumerate(units.items())}
     widest = comb(len(units), len(units) // 2)
     places: dict[Model, tuple[float, int]] = {}
-    titles: dict[Model, str] = {}
     for level in range(len(units) + 1):
         row = list(combinations(units, level))
         for place, chosen in enumerate(row):
             model = tuple(sorted(problem.forced + sum(chosen, ())))
             places[model] = ((place + 0.5) / len(row) - 0.5) * min(widest, 1.6 * len(row)), -level
-            titles[model] = ",".join(tags[unit] for unit in chosen) or ("forced" if problem.forced else "none")
-    for (a, (ax, ay)), (b, (bx, by)) in combinations(places.items(), 2):
-        if ay - by == 1 and {*a} <= {*b}:
-            axes.plot([ax, bx], [ay, by], color="0.85", linewidth=0.8, zorder=0)
-    best = next((search for search in searches if search.method == "best"), None)
-    leading = {model for step in best.steps for model in (step.model, *step.tied)} if best else set()
-    boxes = {}
-    for model, (x, y) in places.items():
-        fit, optimal = problem.scored(model), best and best.selection and best.selection.model == model
-        values = [f"{key} {show(v, 4)}" for key, v in (("RSS", fit.rss), ("score", fit.score)) if v is not None]
-        box = {"boxstyle": "round,pad=0.3", "facecolor": "#d5f0e6" if model in leading else "white"}
-        edge = {"edgecolor": COLOURS[2] if model in leading else "0.6", "linewidth": 2.5 if optimal else 0.8}
-        text = "\n".join([titles[model], *values])
-        boxes[model] = axes.text(x, y, text, ha="center", va="center", fontsize=8, bbox=box | edge, zorder=2)
+            title = ",".join(tags[unit] for unit in chosen) or ("forced" if problem.forced else "none")
+            _draw_box(axes, places[model], title, problem.scored(model), best)
+    for a, b in combinations(places, 2):
+        if places[a][1] - places[b][1] == 1 and {*a} <= {*b}:
+            axes.plot(*zip(*_edge(places[a], places[b], 0)), color="0.85", linewidth=0.8, zorder=0)
     for search in searches:
         for start, end in pairwise(search.steps if search is not best else ()):
-            look = _LOOKS[search.method]
-            arrow = {"arrowstyle": "-|>", "color": look["color"], "linewidth": 2, "shrinkA": 1, "shrinkB": 1}
-            ends = {"patchA": boxes[start.model].get_bbox_patch(), "patchB": boxes[end.model].get_bbox_patch()}
-            bend = {"connectionstyle": f"arc3,rad={_BEND[search.method]}"}
-            axes.annotate("", places[end.model], places[start.model], arrowprops=arrow | ends | bend, zorder=3)
+            tail, head = _edge(places[start.model], places[end.model], _LANE[search.method])
+            arrow = {"arrowstyle": "-|>", "color": _LOOKS[search.method]["color"], "linewidth": 2}
+            axes.annotate("", head, tail, arrowprops=arrow | {"shrinkA": 0, "shrinkB": 0}, zorder=3)
     key = "" if short else fill(";  ".join(f"{tags[unit]} = {name}" for unit, name in units.items()), 90)
-    shading = "; shaded: best of its size" if best else ""
-    axes.set(
-        xlim=(-widest / 2 - 0.1, widest / 2 + 0.1), ylim=(-len(units) - 0.4, 0.4), xticks=[], yticks=[], xlabel=key
-    )
-    axes.set_title(f"Every subset, with the paths in the colours above{shading}")
+    axes.set(xlim=(-widest / 2 - 0.1, widest / 2 + 0.1), ylim=(-len(units) - 0.4, 0.4))
+    axes.set(xticks=[], yticks=[], xlabel=key)
+    axes.set_title("Every subset, with the paths as arrows" + "; the best of each size is shaded" * bool(best), pad=14)
     axes.spines[:].set_visible(False)
+
+
+def _edge(start: tuple[float, int], end: tuple[float, int], lane: float) -> list[tuple[float, float]]:
+    """Return the ends of a line between two boxes. It stays in the gap between their rows, clear of all text."""
+    inward = _HALF_BOX * (end[1] - start[1])
+    return [(start[0] + lane, start[1] + inward), (end[0] + lane, end[1] - inward)]
+
+
+def _draw_box(axes: Any, place: tuple[float, int], title: str, fit: Scored, best: Search | None) -> None:
+    leader = best.of_size(fit.size) if best else None
+    leading = leader is not None and fit.model in (leader.model, *leader.tied)
+    optimal = best and best.selection and best.selection.model == fit.model
+    values = [f"{key} {show(value, 4)}" for key, value in (("RSS", fit.rss), ("score", fit.score)) if value is not None]
+    box = {"boxstyle": "round,pad=0.35", "linewidth": 2.5 if optimal else 0.8}
+    box |= {"facecolor": "#d5f0e6", "edgecolor": COLOURS[2]} if leading else {"facecolor": "white", "edgecolor": "0.6"}
+    axes.text(*place, "\n".join([title, *values]), ha="center", va="center", fontsize=8, bbox=box, zorder=2)

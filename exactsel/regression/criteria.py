@@ -45,6 +45,9 @@ class Criterion:
     scale_free: bool = False  # whether the value is the same in any unit of the response
     penalty: Expr | None = None  # λ, for RSS + λk
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return criterion_named, (self.name,)  # A formula does not pickle.
+
     @property
     def by_rss(self) -> bool:
         """Whether the score depends on the model through its RSS, size and rank alone."""

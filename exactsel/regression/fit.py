@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from types import MappingProxyType
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from sympy import Expr, ImmutableMatrix, S
 
@@ -39,6 +39,9 @@ class Fit(Displayed):
 
     problem: "Problem"
     model: Model
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Fit, (self.problem, self.model)  # The read-only mappings computed so far do not pickle.
 
     @cached_property
     def scored(self) -> Scored:

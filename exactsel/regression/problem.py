@@ -109,6 +109,8 @@ class Problem(Displayed):
     def _settle(self, criterion: str | Criterion | None, sigma2: Any, force: Any, factors: str | None) -> None:
         if criterion is not None:
             self.__dict__["criterion"] = criterion_named(criterion)
+            if self.criterion.name == "given" and not isinstance(self.source, Listing):
+                raise InputError("the criterion 'given' needs a table of models with a score column.")
         if factors is not None:
             self.__dict__["factors"] = one_of("factors", factors, ["split", "together"])
         if sigma2 is not None:

@@ -1,7 +1,6 @@
 """Exact numbers as SymPy sees them: as public expressions, and as entries of a `DomainMatrix`."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from flint import fmpq, fmpz
 from sympy import QQ, Add, Expr, Matrix, Mul, Pow, Rational, S
@@ -9,6 +8,7 @@ from sympy.polys.domains.characteristiczero import CharacteristicZero
 from sympy.polys.domains.field import Field
 from sympy.polys.domains.simpledomain import SimpleDomain
 from sympy.polys.matrices import DomainMatrix
+from sympy.polys.matrices.dfm import DFM
 
 from exactsel.errors import ExactselError
 from exactsel.exact.surd import Number, Surd, sqrt
@@ -99,9 +99,10 @@ ROOTS = _Roots()
 
 def matrix(rows: Sequence[Sequence[Number]], width: int | None = None) -> DomainMatrix:
     """Return a dense matrix of inner numbers. It runs on FLINT when they are all rational."""
-    entries: list[list[Any]] = [[ROOTS.new(value) for value in row] for row in rows]
-    domain = ROOTS if any(isinstance(value, Surd) for row in entries for value in row) else QQ
-    return DomainMatrix(entries, (len(entries), len(entries[0]) if width is None else width), domain)
+    shape = len(rows), len(rows[0]) if width is None else width
+    if any(Surd in set(map(type, row)) for row in rows):
+        return DomainMatrix([list(map(ROOTS.new, row)) for row in rows], shape, ROOTS)
+    return DomainMatrix.from_rep(DFM(list(map(list, rows)), shape, QQ))
 
 
 def public_matrix(values: DomainMatrix) -> Matrix:

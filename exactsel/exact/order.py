@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cmp_to_key
 from math import prod
 
-from flint import arb, ctx, fmpq
+from flint import arb, ctx, fmpz
 from sympy import Expr, S, betainc_regularized, log
 
 from exactsel.errors import InputError, Undecided, quoted
@@ -19,7 +19,7 @@ PRECISIONS = tuple(64 * 4**i for i in range(8))  # bits
 def enclose(value: Expr) -> arb:
     """Return a ball that holds `value`, at FLINT's working precision."""
     if value.is_Rational:
-        return arb(fmpq(value.p, value.q))
+        return arb(value.p) / value.q
     if value is S.Pi:
         return arb.pi()
     if value.is_Pow and value.exp.is_Rational:
@@ -64,7 +64,7 @@ def compare(a: Expr, b: Expr) -> int:
     if is_infinite(a) or is_infinite(b):
         return 1 if a is S.Infinity or b is S.NegativeInfinity else -1
     if a.is_Rational and b.is_Rational:
-        return 1 if a.p * b.q > b.p * a.q else -1
+        return 1 if fmpz(a.p) * b.q > fmpz(b.p) * a.q else -1
     pairs = zip(enclosures(a), enclosures(b))
     attempts = 0
     while True:

@@ -17,7 +17,7 @@ def rational(point: arb) -> fmpq:
 
 def _approximate(value: Expr, bits: int) -> fmpq:
     """Return a fraction that agrees with `value`, which is not zero, to at least `bits` bits."""
-    if value.is_Rational:
+    if value.is_Rational and value.q.bit_length() < 1000:  # `fmpq` reduces it again, which is slow for a long one.
         return fmpq(value.p, value.q)
     return rational(next(ball for ball in enclosures(value) if ball.rel_accuracy_bits() >= bits))
 
@@ -81,7 +81,7 @@ def to_float(value: Expr) -> float | None:
     if sign(value) == 0:
         return 0.0
     try:
-        near = _approximate(value, 58)
+        near = value if value.is_Rational else _approximate(value, 58)
         guess = int(near.p) / int(near.q)  # Python divides integers with correct rounding.
         for side in () if value.is_Rational else (-1, 1):
             other = nextafter(guess, side * inf)

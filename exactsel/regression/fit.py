@@ -1,6 +1,6 @@
 """One model's least-squares fit, with its statistics as SymPy numbers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from types import MappingProxyType
@@ -130,20 +130,27 @@ class Fit(Displayed):
         """Return the p-value of `partial_f`."""
         return partial_p(self.without(term), self.scored)
 
+    def _by_term(self, intercept: Callable[[], Number], slopes: Sequence[Number]) -> dict[str, Number | None]:
+        """Name the values of the intercept and the independent columns. An aliased column has None."""
+        found = dict(zip(self.solution.basis, slopes))
+        first = {} if self.solution.gram.means is None else {INTERCEPT: intercept()}
+        return first | {self.problem.names[i]: found.get(i) for i in self.model}
+
+    @cached_property
+    def _values(self) -> dict[str, Number | None]:
+        return self._by_term(lambda: self.solution.intercept, self.solution.slopes)
+
     @cached_property
     def _estimates(self) -> dict[str, tuple[Number, Number] | None]:
-        """Each coefficient with its variance in units of σ²; None for an aliased column."""
+        """Each coefficient with its variance in units of σ²."""
         solution = self.solution
-        estimates: dict[str, tuple[Number, Number] | None] = {}
-        if solution.gram.means is not None:
-            estimates[INTERCEPT] = solution.intercept(self.problem.known_rows)
-        found = dict(zip(solution.basis, zip(solution.slopes, solution.inverse.diagonal())))
-        return estimates | {self.problem.names[i]: found.get(i) for i in self.model}
+        spread = self._by_term(lambda: solution.intercept_variance(self.problem.known_rows), solution.slope_variances)
+        return {name: None if value is None else (value, spread[name]) for name, value in self._values.items()}
 
     @cached_property
     def coefficients(self) -> Mapping[str, Expr | None]:
         """By name, the intercept first. Centred cross-products do not give the intercept, so it is then absent."""
-        return MappingProxyType({name: pair and to_sympy(pair[0]) for name, pair in self._estimates.items()})
+        return MappingProxyType({name: None if v is None else to_sympy(v) for name, v in self._values.items()})
 
     def _testable(self) -> dict[str, tuple[Number, Number] | None]:
         """Each coefficient with its estimated variance, where it has one."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, ClassVar
 
 from sympy import ImmutableMatrix
@@ -22,6 +22,7 @@ from exactsel.regression.fit import Fit
 from exactsel.regression.gram import Gram
 from exactsel.regression.listing import Listing
 from exactsel.regression.names import UNNAMED, Model, bare, means_empty, name_list
+from exactsel.regression.press import Press
 from exactsel.regression.scored import Scored
 from exactsel.regression.solution import Solution
 
@@ -42,6 +43,7 @@ class Givens:
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()  # ways in which no data could produce these givens
     remembered: dict[Model, tuple[Number | None, int]] = field(default_factory=dict, init=False)
+    presses: dict[Model, Press] = field(default_factory=dict, init=False)
 
     @classmethod
     def of_design(cls, design: Design, intercept: bool) -> "Givens":
@@ -245,6 +247,15 @@ class Problem(Displayed):
             state = self.source.state(model, keep=())
             remembered[model] = state.rss, state.rank
         return Scored(self, model, *remembered[model])
+
+    def press(self, model: Model, rss: Number) -> Press:
+        """Return a model's PRESS. Every search and display shares it, so the costly sum is formed once."""
+        known = self.givens.presses
+        if model not in known:
+            if len(known) == _REMEMBERED:
+                known.clear()
+            known[model] = Press(rss, partial(self.solve, model))
+        return known[model]
 
     def solve(self, model: Model) -> Solution:
         """Return the solved normal equations of a model given by column positions."""

@@ -13,6 +13,7 @@ from exactsel.exact.surd import Number
 from exactsel.regression.criteria import Criterion, Terms
 from exactsel.regression.listing import Listing
 from exactsel.regression.names import Model
+from exactsel.regression.press import Press
 
 if TYPE_CHECKING:
     from exactsel.regression.problem import Problem
@@ -68,8 +69,12 @@ class Scored:
         return None if self.why_undefined(criterion) else criterion.formula(self.terms(criterion))
 
     def inner_score(self, criterion: Criterion) -> Number | None:
-        """Return the `press` or `given` score as an inner number, or None where it is undefined."""
-        return None if self.why_undefined(criterion) else self._term(criterion.name)
+        return self.press
+
+    @property
+    def press(self) -> Press:
+        """A key that orders models by PRESS."""
+        return self.problem.press(self.model, self.known_rss)
 
     def terms(self, criterion: Criterion) -> Terms:
         """Return the values that go into the criterion's formula."""
@@ -104,15 +109,11 @@ class Scored:
             case "s2":
                 return self.problem.variance
             case "press":
-                return self._press
+                return self.press.value
         source = self.problem.source
         if not isinstance(source, Listing) or source.entry(self.model).score is None:
             raise Undetermined(f"no table of models gives a score for {self.problem.label(self.model)}.")
         return source.entry(self.model).score
-
-    @cached_property
-    def _press(self) -> Number | None:
-        return self.problem.solve(self.model).press
 
     def __repr__(self) -> str:
         return f"<{self.problem.label(self.model)}: RSS {self.rss}>"

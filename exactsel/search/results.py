@@ -146,6 +146,7 @@ def best_scoring(models: Sequence[AnyScored]) -> list[AnyScored]:
     criterion = problem.criterion
     if problem.givens.relative and (criterion.penalty or 0) != 0:
         raise Undetermined(f"{criterion.label} needs the total sum of squares, which is not given.")
+    models = _contenders(models) if criterion.by_rss else models
     scores = [model.score_by(criterion) if model.score is None else model.score for model in models]
     best = min(scores, key=cmp_to_key(criterion.compare))
     if best is None:
@@ -153,6 +154,15 @@ def best_scoring(models: Sequence[AnyScored]) -> list[AnyScored]:
         raise InputError(f"no model can be scored: {reason}. The criterion rss+2k is defined for every model.")
     winners = [model for model, score in zip(models, scores) if criterion.compare(score, best) == 0]
     return sorted(winners, key=lambda model: (model.size, model.model))
+
+
+def _contenders(models: Sequence[AnyScored]) -> list[AnyScored]:
+    """Leave out each model that another of its size and rank beats in RSS, since logarithms are slow to form."""
+    known = [model for model in models if model.inner_rss is not None and not model.inner_rss < 0]
+    ordered = sorted(known, key=lambda model: model.inner_rss, reverse=True)
+    least = {(model.size, model.slopes): model.inner_rss for model in ordered}
+    beaten = {id(model) for model in known if model.inner_rss != least[model.size, model.slopes]}
+    return [model for model in models if id(model) not in beaten]
 
 
 def choose(steps: Sequence[Step]) -> tuple[Step | None, str | None]:

@@ -1,0 +1,71 @@
+"""PRESS, the sum of the squared leave-one-out errors.
+
+Each row's error has its own denominator, so the exact sum over 1,000 rows has about a million bits. A search
+therefore orders models by rigorous bounds, and forms the sum only where the bounds overlap or the value is asked for.
+"""
+
+from collections.abc import Callable
+from functools import cached_property, total_ordering
+
+from flint import arb, fmpq
+
+from exactsel.exact.surd import Number, Surd
+from exactsel.regression.solution import Solution
+
+
+def _ball(value: Number) -> arb:
+    return value.enclose() if isinstance(value, Surd) else arb(value)
+
+
+@total_ordering
+class Press:
+    """One model's PRESS, in its exact order. Where a leverage is 1 there is none; such models come last, by RSS."""
+
+    def __init__(self, rss: Number, solve: Callable[[], Solution]) -> None:
+        self.rss, self._solve = rss, solve
+
+    def __getstate__(self) -> dict[str, object]:
+        return {"rss": self.rss, "_solve": self._solve}  # A ball does not pickle.
+
+    def _errors(self) -> tuple[list[tuple[Number, Number]], Number]:
+        """Return pairs (a, b) and a factor c, for which a row's error e/(1 - h) is c·a/b."""
+        solution = self._solve()
+        (residuals, scale), (leverages, one) = solution.residual_shares, solution.leverage_shares
+        return [(e, one - h) for e, h in zip(residuals, leverages)], fmpq(one) / scale
+
+    @cached_property
+    def bounds(self) -> arb | None:
+        """A ball that holds the value, or None if there is no value."""
+        pairs, factor = self._errors()
+        if not all(b for _, b in pairs):
+            return None
+        errors = [_ball(a) / _ball(b) for a, b in pairs]
+        return sum(error * error for error in errors) * arb(factor * factor)
+
+    @cached_property
+    def value(self) -> Number | None:
+        pairs, factor = self._errors()
+        if not all(b for _, b in pairs):
+            return None
+        terms = [(a / b) ** 2 for a, b in pairs]
+        while len(terms) > 1:  # Adding in pairs keeps most sums short.
+            terms = [sum(terms[i : i + 2]) for i in range(0, len(terms), 2)]
+        return terms[0] * factor**2
+
+    def _compare(self, other: "Press") -> int:
+        if other.rss < self.rss:
+            return -other._compare(self)
+        # No error is smaller than its residual, so PRESS is at least RSS. Often the other's rows need no visit.
+        if self.bounds is not None and self.bounds < _ball(other.rss):
+            return -1
+        if self.bounds is None or other.bounds is None:
+            return (self.bounds is None) - (other.bounds is None) or -(self.rss < other.rss)
+        if self.bounds < other.bounds or self.bounds > other.bounds:
+            return -1 if self.bounds < other.bounds else 1
+        return int(self.value > other.value) - int(self.value < other.value)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Press) and (self is other or self._compare(other) == 0)
+
+    def __lt__(self, other: "Press") -> bool:
+        return self is not other and self._compare(other) < 0

@@ -1,0 +1,33 @@
+from flint import fmpq
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from exactsel.exact.field import matrix
+from exactsel.exact.matrices import _prime, inverse_diagonal, product, without_denominators
+from exactsel.exact.surd import sqrt
+
+entries = st.builds(fmpq, st.integers(-(10**30), 10**30), st.integers(1, 99))
+squares = st.integers(1, 4).flatmap(
+    lambda n: st.lists(st.lists(entries, min_size=n, max_size=n), min_size=n, max_size=n)
+)
+
+
+@given(squares)
+def test_the_diagonal_is_that_of_the_whole_inverse(rows):
+    assume(matrix(rows).det())
+    assert inverse_diagonal(matrix(rows)) == matrix(rows).inv().diagonal()
+
+
+def test_a_prime_that_divides_the_determinant_is_passed_over():
+    assert inverse_diagonal(matrix([[_prime(0), 0], [0, -3]])) == [fmpq(1, _prime(0)), fmpq(-1, 3)]
+
+
+def test_square_roots_mix_with_rationals():
+    rooted = matrix([[sqrt(2), 0], [1, 2]])
+    assert inverse_diagonal(rooted) == [sqrt(2) / 2, fmpq(1, 2)]
+    assert product(matrix([[1, 1]]), rooted).to_list() == [[sqrt(2) + 1, 2]]
+    assert without_denominators(rooted) == (rooted, 1)
+
+
+def test_denominators_are_cleared():
+    assert without_denominators(matrix([[fmpq(1, 4), fmpq(-5, 6)]])) == (matrix([[3, -10]]), 12)

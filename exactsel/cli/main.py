@@ -4,6 +4,8 @@ A subcommand imports SymPy only inside `run`, so `--help` is instant.
 """
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -59,7 +61,11 @@ def build_parser(wanted: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentPa
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        arguments = sys.argv[1:]
+        # Importing SymPy makes many lasting objects. Collecting among them, now and on exit, slows a short run.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     use_stand_ins()
     try:
         parser = build_parser(arguments[:1])

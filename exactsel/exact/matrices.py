@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from itertools import count
-from math import prod
+from math import isqrt, prod
 
 from flint import fmpq, fmpq_mat, fmpz, nmod_mat
 from sympy import prevprime
@@ -51,7 +51,7 @@ def inverse_diagonal(matrix: DomainMatrix) -> Sequence[Number]:
     # and only the diagonal of the adjugate is then put together by the Chinese remainder theorem.
     whole, scale = fmpq_mat(matrix.to_list()).numer_denom()
     determinant, size = whole.det(), whole.nrows()
-    bound = prod(sum(value * value for value in row).isqrt() + 1 for row in whole.tolist())  # Hadamard's, on any minor
+    bound = prod(isqrt(sum(v * v for v in row)) + 1 for row in whole.tolist())  # Hadamard's, on any minor
     minors, modulus = [fmpz(0)] * size, fmpz(1)
     for prime in map(_prime, count()):
         if modulus > 2 * bound:

@@ -43,7 +43,8 @@ class Press:
         return sum(error * error for error in errors) * arb(factor * factor)
 
     @cached_property
-    def value(self) -> Number | None:
+    def value(self) -> Number:
+        """The exact sum, or None."""
         pairs, factor = self._errors()
         if not all(b for _, b in pairs):
             return None

@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element, tostring
 from latex2mathml.converter import convert_to_element
 
 _SPACED = set("=≈<>≤≥≠+×·→")
+_FUNCTIONS = ("ln", "log", "cos", "sin", "min", "max")
 _POWERS = {"2": "²", "3": "³", "-1": "⁻¹", "'": "'", "⊤": "'"}
 _ATTRIBUTES = {"xmlns", "display", "mathvariant", "stretchy", "fence", "form", "accent", "width", "linethickness"}
 
@@ -24,7 +25,24 @@ def _tree(latex: str, display: str = "inline") -> Element:
 @lru_cache(maxsize=4096)
 def to_mathml(latex: str, display: bool = False) -> str:
     """Return a formula as a <math> element, which browsers draw with no script or font to fetch."""
-    return tostring(_tree(latex, "block" if display else "inline"), encoding="unicode")
+    root = _tree(latex, "block" if display else "inline")
+    for raised in [
+        element for element in root.iter() if element.tag in ("msup", "msubsup") and element[-1].text == "′"
+    ]:
+        # The glyph of a prime is already small and high, and a browser would make it so twice.
+        base = Element("msub" if len(raised) == 3 else "mrow")
+        base.extend(raised[:-1])
+        raised.tag, raised[:-1] = "mrow", [base]
+    # Browsers space these differently from TeX: not at all around a function's name, and widely around a slash.
+    for row in list(root.iter("mrow")):
+        for i, child in reversed(list(enumerate(row))):
+            if child.text == "/":
+                child.tag = "mi"
+            elif child.text in _FUNCTIONS:
+                for place, neighbour in ((i + 1, row[i + 1 : i + 2]), (i, row[max(i - 1, 0) : i])):
+                    if neighbour and neighbour[0].tag != "mo":
+                        row.insert(place, Element("mspace", width="0.167em"))
+    return tostring(root, encoding="unicode")
 
 
 @lru_cache(maxsize=4096)
@@ -61,7 +79,7 @@ def _text(element: Element) -> str:
         after_value = bool(line.strip()) and line.rstrip()[-1] not in "(/,-" and line.rstrip()[-1] not in _SPACED
         if part in _SPACED or (part == "-" and after_value):
             part = f" {part} " if after_value else part + " " * (part != "+")
-        elif part in ("ln", "log", "cos", "min", "max"):
+        elif part in _FUNCTIONS:
             part = " " * after_value + part + " " * (following[:1] != "(")
         elif child.tag == "mfrac" and (line.endswith("/") or re.match(r"[\w(/√]", following)):
             part = f"({part})"

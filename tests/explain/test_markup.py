@@ -91,3 +91,8 @@ def test_a_wide_table_wraps_and_loses_nothing():
     assert max(map(len, text.splitlines())) <= 50
     assert all(name in text for name in [*names, "1234567"])
     assert "Unused" not in text
+
+
+def test_mathml_is_spaced_as_tex_is():
+    assert "<mi>n</mi><mspace" in to_mathml(r"n\ln(2)") and "<mi>ln</mi><mo" in to_mathml(r"n\ln(2)")
+    assert "</msub><mi>′</mi></mrow><mi>y</mi>" in to_mathml("x_{3}'y")

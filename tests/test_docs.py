@@ -47,7 +47,7 @@ def execute(code, names):
             names[name](*arguments)
 
 
-@pytest.mark.parametrize("page", filter(has_examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(has_examples, PAGES)], ids=lambda page: page.name)
 def test_examples(page, run):
     shutil.copytree(ROOT / "docs/examples", ".", dirs_exist_ok=True)
     shutil.copytree(ROOT / "docs/examples", "docs/examples")

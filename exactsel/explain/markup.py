@@ -8,9 +8,10 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
+from flint import fmpq
 from sympy import Expr
 
-from exactsel.exact.printing import printed, show
+from exactsel.exact.printing import decimal, printed, show
 from exactsel.regression.names import Model
 from exactsel.regression.problem import Problem
 
@@ -84,6 +85,12 @@ def operand(value: Expr) -> str:
     """Return a number as LaTeX that can stand inside a formula. If it is rounded, so is what the formula equals."""
     form = printed(value).latex
     return rf"\left({form}\right)" if re.search(r"^-| [-+] |\\times", form) else form
+
+
+def as_decimal(value: Expr) -> str:
+    """Return LaTeX for a number that people write as a decimal, such as a significance level."""
+    form = decimal(fmpq(value.p, value.q)) if value.is_Rational else None
+    return form.latex if form else operand(value)
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]], align: str = "") -> str:

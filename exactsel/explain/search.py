@@ -55,17 +55,13 @@ def rule(search: Search) -> str:
         return f"Finds the {ranking} of each size among {models}, and selects the best score.{within}"
     if (levels := search.thresholds) is not None:
         letter, (passes, fails) = ("p", "<>") if levels.statistic == "p" else ("F", "><")
-        drop = (
-            []
-            if levels.remove is None
-            else [f"drops the least significant term if ${letter} {fails} {md.operand(levels.remove)}$"]
-        )
-        add = (
-            []
-            if levels.enter is None
-            else [f"adds the most significant term if ${letter} {passes} {md.operand(levels.enter)}$"]
-        )
-        return f"Each step {', and otherwise '.join(drop + add)}. Stops when no term passes its test.{within}"
+        tests = [("drops the least", fails, levels.remove), ("adds the most", passes, levels.enter)]
+        rules = [
+            f"{action} significant term if ${letter} {sign} {md.as_decimal(level)}$"
+            for action, sign, level in tests
+            if level is not None
+        ]
+        return f"Each step {', and otherwise '.join(rules)}. Stops when no term passes its test.{within}"
     if search.method == "stepwise":
         return f"Each step makes the addition or removal with the best score. Stops when none improves it.{within}"
     stop = (

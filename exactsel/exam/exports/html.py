@@ -1,0 +1,57 @@
+"""Papers and solutions as pages that need no network and run no script."""
+
+from base64 import b64encode
+from html import escape
+from importlib import resources
+
+from exactsel.exam.exports.sheets import Choices, Done, Heading, Picture, Piece, Room, Sheet, Text, sheets
+from exactsel.exam.model import Exam
+from exactsel.explain.page import page, to_html
+
+
+def files(exam: Exam, done: Done) -> dict[str, bytes]:
+    return {sheet.path("html"): _document(sheet) for sheet in sheets(exam, done)}
+
+
+def exam_page(title: str, label: str, note: str, body: str) -> bytes:
+    """Return a whole page: the plain `title`, `label` and `note` above the HTML `body`."""
+    # When printed, each page has the label and its number.
+    margin = f'@page {{ @bottom-center {{ content: "{label}, page " counter(page); font-size: 9pt; }} }}\n'
+    top = f'<h1>{escape(title)}</h1>\n<p class="version"><strong>{label}</strong> <span>{note}</span></p>\n'
+    return page(f"{title}: {label}", top + body, f"<style>\n{asset('exam.css')}{margin}</style>\n").encode()
+
+
+def asset(name: str) -> str:
+    return resources.files(__package__).joinpath(name).read_text("utf-8")
+
+
+def line_html(markdown: str) -> str:
+    """Return one line as HTML that can stand inside a paragraph."""
+    # The leading word keeps a line such as "1. x" or "- 2" from starting a list.
+    return to_html("x " + markdown).removeprefix("<p>x").removesuffix("</p>\n").strip()
+
+
+def piece_html(piece: Piece) -> str:
+    match piece:
+        case Heading(text, note):
+            return f"<h2>{text} <small>{note}</small></h2>\n"
+        case Text(markdown):
+            return to_html(markdown)
+        case Picture(figure):
+            source = "data:image/png;base64," + b64encode(figure.png).decode()
+            return f'<p><img alt="{escape(figure.description)}" width="{piece.inches * 96:.0f}" src="{source}"></p>\n'
+        case Choices(options, boxes):
+            items = "".join(f"<li><b>{label}</b> <span>{line_html(text)}</span></li>\n" for label, text in options)
+            return f'<ul class="choices{" boxes" * boxes}">\n{items}</ul>\n'
+        case Room(inches, answer_line):
+            return f'<div class="room" style="--room: {inches}in"></div>\n' + _blank("Answer") * answer_line
+
+
+def _document(sheet: Sheet) -> bytes:
+    body = "".join("</section>\n<section>\n" * isinstance(piece, Heading) + piece_html(piece) for piece in sheet.pieces)
+    name_line = _blank("Name") * sheet.name_line
+    return exam_page(sheet.title, sheet.label, sheet.note, f"{name_line}<section>\n{body}</section>\n")
+
+
+def _blank(word: str) -> str:
+    return f'<p class="blank">{word}: <span></span></p>\n'

@@ -1,0 +1,34 @@
+"""Papers and solutions as Markdown, with pipe tables and $LaTeX$ math."""
+
+from exactsel.exam.exports.sheets import Choices, Done, Heading, Picture, Piece, Room, Sheet, Text, sheets
+from exactsel.exam.model import Exam
+from exactsel.explain.markup import blocks, bullets, escape
+
+_LINE = r"\_" * 30
+
+
+def files(exam: Exam, done: Done) -> dict[str, bytes]:
+    made = {}
+    for sheet in sheets(exam, done):
+        made[sheet.path("md")] = _document(sheet).encode()
+        made.update(sheet.picture_files)
+    return made
+
+
+def _document(sheet: Sheet) -> str:
+    top = [f"# {escape(sheet.title)}", f"**{sheet.label}** ({sheet.note})", f"Name: {_LINE}" * sheet.name_line]
+    return blocks(*top, *map(_piece, sheet.pieces)) + "\n"
+
+
+def _piece(piece: Piece) -> str:
+    match piece:
+        case Heading(text, note):
+            return f"## {text}" + f" ({note})" * bool(note)
+        case Text(markdown):
+            return markdown
+        case Picture(figure, name):
+            return f"![{escape(figure.description)}]({name})"
+        case Choices(options, boxes):
+            return bullets("☐ " * boxes + f"**{label}** {text}" for label, text in options)
+        case Room(_, answer_line):
+            return f"Answer: {_LINE}" * answer_line

@@ -1,0 +1,130 @@
+"""Markdown as a few kinds of block, for the writers that have no Markdown reader of their own."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Literal, TypeAlias
+
+from markdown_it.token import Token
+
+from exactsel.errors import InputError
+from exactsel.exam.exports.formulas import parse_formula
+from exactsel.explain.markup import parser
+
+
+@dataclass(frozen=True)
+class Span:
+    kind: Literal["text", "math", "code", "break"]
+    text: str
+    bold: bool = False
+    italic: bool = False
+
+
+Line: TypeAlias = tuple[Span, ...]
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    line: Line
+
+
+@dataclass(frozen=True)
+class Display:
+    latex: str
+
+
+@dataclass(frozen=True)
+class Verbatim:
+    text: str
+
+
+@dataclass(frozen=True)
+class Items:
+    first: int | None  # the first number, or None for bullets
+    items: tuple[tuple["Block", ...], ...]
+
+
+@dataclass(frozen=True)
+class Table:
+    align: tuple[str, ...]  # "left", "center" or "right"
+    rows: tuple[tuple[Line, ...], ...]  # the header comes first
+
+
+Block: TypeAlias = Paragraph | Display | Verbatim | Items | Table
+
+
+def check_text(markdown: str) -> None:
+    """Raise `InputError` if `markdown` holds a formula or a picture that the formats cannot all show."""
+    parse_text(markdown)
+
+
+@lru_cache(maxsize=16384)
+def parse_text(markdown: str) -> tuple[Block, ...]:
+    """Return the blocks of `markdown`. A heading becomes a bold paragraph, and a quotation plain ones."""
+    return tuple(_blocks(iter(parser().parse(markdown))))
+
+
+@lru_cache(maxsize=16384)
+def parse_line(markdown: str) -> Line:
+    """Return the spans of one line, which is never taken for a list or a heading."""
+    return _line(parser().parseInline(markdown)[0])
+
+
+def _blocks(tokens: Iterator[Token], until: str = "") -> Iterator[Block]:
+    for token in tokens:
+        match token.type:
+            case kind if kind == until:
+                return
+            case "paragraph_open":
+                yield Paragraph(_line(next(tokens)))
+            case "heading_open":
+                yield Paragraph(tuple(replace(span, bold=True) for span in _line(next(tokens))))
+            case "math_block":
+                parse_formula(token.content)
+                yield Display(token.content.strip())
+            case "fence" | "code_block":
+                yield Verbatim(token.content.rstrip("\n"))
+            case "bullet_list_open" | "ordered_list_open":
+                items = []
+                while next(tokens).type == "list_item_open":
+                    items.append(tuple(_blocks(tokens, until="list_item_close")))
+                yield Items(int(token.attrs.get("start", 1)) if token.tag == "ol" else None, tuple(items))
+            case "table_open":
+                yield _table(tokens)
+
+
+def _table(tokens: Iterator[Token]) -> Table:
+    align: list[str] = []
+    rows: list[list[Line]] = []
+    while (token := next(tokens)).type != "table_close":
+        if token.type == "th_open":
+            align.append(str(token.attrs.get("style", "left")).removeprefix("text-align:"))
+        elif token.type == "tr_open":
+            rows.append([])
+        elif token.type == "inline":
+            rows[-1].append(_line(token))
+    return Table(tuple(align), tuple(map(tuple, rows)))
+
+
+def _line(inline: Token) -> Line:
+    spans: list[Span] = []
+    depth = {"strong": 0, "em": 0}
+    for token in inline.children or []:
+        style = depth["strong"] > 0, depth["em"] > 0
+        match token.type:
+            case "strong_open" | "strong_close" | "em_open" | "em_close":
+                depth[token.tag] += token.nesting
+            case "math_inline":
+                parse_formula(token.content)
+                spans.append(Span("math", token.content.strip(), *style))
+            case "code_inline":
+                spans.append(Span("code", token.content, *style))
+            case "hardbreak":
+                spans.append(Span("break", ""))
+            case "softbreak":
+                spans.append(Span("text", " ", *style))
+            case "image":
+                raise InputError("a picture cannot be included in an exam's text. Write \\! for an exclamation mark.")
+            case _ if token.content:
+                spans.append(Span("text", token.content, *style))
+    return tuple(spans)

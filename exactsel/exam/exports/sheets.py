@@ -1,0 +1,198 @@
+"""What a paper and its solutions hold, in order, for every format that makes documents.
+
+`paper` is the one place where a student's copy is put together, and it reads no secret field.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from string import ascii_lowercase
+from typing import TypeAlias
+
+from exactsel.exam.exports.prose import Paragraph, parse_text
+from exactsel.exam.model import LETTERS, Exam, Figure, Part, Question, Version
+from exactsel.explain import markup
+
+Done: TypeAlias = Callable[[], None]  # is called once for each version that is finished
+PIXELS_PER_INCH = 160
+TEXT_WIDTH = 6.5  # inches
+_ROOM = {"single": 1.0, "multiple": 1.0, "number": 1.2, "written": 2.8}  # inches
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str  # plain
+    note: str  # plain
+
+
+@dataclass(frozen=True)
+class Text:
+    markdown: str
+    leads: bool = False  # belongs on one page with what follows
+
+
+@dataclass(frozen=True)
+class Picture:
+    figure: Figure
+    name: str  # of its file, where it needs one
+
+    @property
+    def inches(self) -> float:
+        """The width at which it is printed."""
+        return min(int.from_bytes(self.figure.png[16:20]) / PIXELS_PER_INCH, TEXT_WIDTH)  # from the PNG's header
+
+
+@dataclass(frozen=True)
+class Choices:
+    options: tuple[tuple[str, str], ...]  # a label such as "(A)", and a line of Markdown
+    boxes: bool  # to tick, where several may be right
+
+
+@dataclass(frozen=True)
+class Room:
+    """Blank space for working."""
+
+    inches: float
+    answer_line: bool
+
+
+Piece: TypeAlias = Heading | Text | Picture | Choices | Room
+
+
+@dataclass(frozen=True)
+class Sheet:
+    folder: str
+    name: str  # of the file, without its ending
+    title: str  # plain
+    label: str  # plain, such as "Version 07"; on every page
+    note: str  # plain; under the title
+    name_line: bool
+    pieces: tuple[Piece, ...]
+
+    def path(self, ending: str) -> str:
+        return f"{self.folder}/{self.name}.{ending}"
+
+    @property
+    def pictures(self) -> list[Picture]:
+        return [piece for piece in self.pieces if isinstance(piece, Picture)]
+
+    @property
+    def picture_files(self) -> dict[str, bytes]:
+        return {f"{self.folder}/{picture.name}": picture.figure.png for picture in self.pictures}
+
+
+def sheets(exam: Exam, done: Done) -> Iterator[Sheet]:
+    """Yield each version's paper and then its solutions."""
+    for version in exam.versions:
+        yield paper(exam, version)
+        yield solutions(exam, version)
+        done()
+
+
+def paper(exam: Exam, version: Version) -> Sheet:
+    pieces: list[Piece] = [Text(exam.instructions)] if exam.instructions else []
+    for number, question in enumerate(version.questions, 1):
+        pieces += givens(version, number, question)
+        for i, part in enumerate(question.parts):
+            pieces += _asked(question, i, boxes=part.form == "multiple")
+            pieces.append(Room(_ROOM[part.form], answer_line=part.form == "number"))
+    label = f"Version {version.label}"
+    return Sheet("papers", f"version-{version.label}", exam.title, label, size(version), True, tuple(pieces))
+
+
+def solutions(exam: Exam, version: Version) -> Sheet:
+    pieces: list[Piece] = [Heading("Key", ""), Text(_key(version))]
+    for number, question in enumerate(version.questions, 1):
+        pieces += givens(version, number, question)
+        for i, part in enumerate(question.parts):
+            pieces += _asked(question, i, boxes=False)
+            pieces += [Text(answer(part), leads=True), Text(markup.blocks(part.solution, _slips(part)))]
+        pieces += pictures(question.solution_figures, f"{version.label}-{number}-solution")
+    name, label = f"version-{version.label}-solutions", f"Solutions to version {version.label}"
+    return Sheet("solutions", name, exam.title, label, size(version), False, tuple(pieces))
+
+
+def givens(version: Version, number: int, question: Question) -> list[Piece]:
+    stem = [Text(question.stem, leads=True)] if question.stem else []
+    heading = Heading(f"Question {number}", points(question.points))
+    return [heading, *stem, *pictures(question.figures, f"{version.label}-{number}")]
+
+
+def pictures(figures: tuple[Figure, ...], name: str) -> list[Picture]:
+    return [Picture(figure, f"figures/{name}-{i}.png") for i, figure in enumerate(figures, 1)]
+
+
+def prompt(question: Question, i: int) -> str:
+    """Return the prompt of part `i`, with its letter and points if it is one of several."""
+    part = question.parts[i]
+    if len(question.parts) == 1:
+        return part.prompt
+    joins = any(isinstance(block, Paragraph) for block in parse_text(part.prompt)[:1])
+    return f"**({part_letter(question, i)})** ({points(part.points)})" + (" " if joins else "\n\n") + part.prompt
+
+
+def part_letter(question: Question, i: int) -> str:
+    """Return what follows the question's number in the name of part `i`: nothing, if it is the only one."""
+    return ascii_lowercase[i % 26] * (i // 26 + 1) if len(question.parts) > 1 else ""
+
+
+def answer(part: Part, lettered: bool = True) -> str:
+    """Return the paragraph that states the right answer."""
+    letters = _letters(part) + " " if lettered and part.options else ""
+    return f"**Answer:** {letters}{part.answer}"
+
+
+def digits(value: Decimal) -> str:
+    """Return a decimal with no exponent and no trailing zeros.
+
+    >>> digits(Decimal("1E+2")), digits(Decimal("2.50")), digits(Decimal("-0.0"))
+    ('100', '2.5', '0')
+    """
+    text = f"{value:f}" if value else "0"
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def points(value: Decimal) -> str:
+    return f"{digits(value)} point" + "s" * (value != 1)
+
+
+def size(version: Version) -> str:
+    return f"{markup.counted(len(version.questions), 'question')}, {points(version.points)}"
+
+
+def _asked(question: Question, i: int, boxes: bool) -> list[Piece]:
+    options = tuple((f"({letter})", option.text) for letter, option in zip(LETTERS, question.parts[i].options))
+    return [Text(prompt(question, i), leads=True), *([Choices(options, boxes)] if options else [])]
+
+
+def _letters(part: Part) -> str:
+    return ", ".join(f"({letter})" for letter in part.letters)
+
+
+def _span(low: Decimal, high: Decimal) -> str:
+    return f"${digits(low)}$" + (f" to ${digits(high)}$" if low != high else "")
+
+
+def _key(version: Version) -> str:
+    rows = [
+        [
+            f"{number}{part_letter(question, i)}",
+            f"${part.number.printed}$" if part.number else _letters(part) or "written",
+            _span(part.number.low, part.number.high) if part.number else "",
+            digits(part.points),
+        ]
+        for number, question in enumerate(version.questions, 1)
+        for i, part in enumerate(question.parts)
+    ]
+    return markup.table(["Question", "Answer", "Accepted", "Points"], rows, "lllr")
+
+
+def _slips(part: Part) -> str:
+    notes = [
+        f"**({letter})** {option.feedback}"
+        for letter, option in zip(LETTERS, part.options)
+        if option.feedback and not option.correct
+    ]
+    notes += [f"{_span(slip.low, slip.high)}: {slip.feedback}" for slip in part.number.mistakes] if part.number else []
+    items = markup.bullets(note.replace("\n", " ") for note in notes)
+    return markup.blocks("**Wrong answers**", items) if notes else ""

@@ -1,0 +1,55 @@
+"""Fitting tables to a printed page, so that no number is clipped or runs into the next."""
+
+from dataclasses import dataclass
+
+from wcwidth import wcswidth
+
+from exactsel.exam.exports.prose import Line, Table
+from exactsel.explain.mathml import to_text
+
+LINE = 88  # digits to a line, in the type size of tables
+GAP = 2  # between columns
+_LONGEST_UNSPLIT = 26  # rows
+
+
+@dataclass(frozen=True)
+class Panel:
+    """Some of a table's columns, which fit the line."""
+
+    table: Table
+    shares: tuple[float, ...]  # of the line, for each column and its gap
+    wraps: bool  # whether any cell needs several lines
+
+    @property
+    def long(self) -> bool:
+        """Whether it may continue on another page."""
+        return len(self.table.rows) > _LONGEST_UNSPLIT or self.wraps
+
+
+def panels(table: Table) -> list[Panel]:
+    """Return `table` whole if it fits once its text is wrapped, else in parts that each repeat its first column."""
+    columns = list(zip(*table.rows))
+    least = [GAP + max(max(_pieces(cell), default=0) for cell in column) for column in columns]
+    most = [GAP + max(sum(_pieces(cell)) for cell in column) for column in columns]
+    groups = [[0]]
+    for i in range(1, len(columns)):
+        if len(groups[-1]) > 1 and sum(least[j] for j in groups[-1]) + least[i] > LINE:
+            groups.append([0])
+        groups[-1].append(i)
+    return [_panel(table, group, [least[i] for i in group], [most[i] for i in group]) for group in groups]
+
+
+def _panel(table: Table, group: list[int], least: list[int], most: list[int]) -> Panel:
+    part = Table(tuple(table.align[i] for i in group), tuple(tuple(row[i] for i in group) for row in table.rows))
+    if sum(most) <= LINE:
+        return Panel(part, tuple(width / LINE for width in most), wraps=False)
+    # Each column gets its longest word, and the rest of the line is shared out by need.
+    granted = max(LINE - sum(least), 0) / max(sum(most) - sum(least), 1)
+    widths = [low + granted * (high - low) for low, high in zip(least, most)]
+    return Panel(part, tuple(width / sum(widths) for width in widths), wraps=True)
+
+
+def _pieces(cell: Line) -> list[int]:
+    """Return the widths of what cannot be broken in a cell: its words and its formulas, each with a space."""
+    pieces = [[to_text(span.text)] if span.kind == "math" else span.text.split() for span in cell]
+    return [max(wcswidth(piece), len(piece)) + 1 for words in pieces for piece in words]

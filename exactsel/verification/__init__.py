@@ -1,0 +1,1 @@
+"""Printed answers into verdicts, and the catalogue of slips that explains the wrong ones."""

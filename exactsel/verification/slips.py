@@ -1,0 +1,345 @@
+"""The catalogue of slips. Each is a small function that recomputes an answer as someone who made the slip would.
+
+A slip explains a wrong answer that it reproduces, and makes a distractor for an exam.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cmp_to_key
+from typing import Any, Generic, TypeVar
+
+from sympy import Expr, S, betainc_regularized, log
+
+from exactsel.errors import InputError, Undetermined
+from exactsel.exact.field import to_sympy
+from exactsel.exact.order import compare
+from exactsel.exact.rounding import round_digits, round_places
+from exactsel.regression.criteria import CRITERIA
+from exactsel.regression.gram import Gram
+from exactsel.regression.names import Model
+from exactsel.regression.problem import Problem
+from exactsel.search.compare import run_search
+from exactsel.search.results import METHODS, Search, subset_counts
+from exactsel.verification.quantities import OF_TERM, Inputs, Quantity
+
+T = TypeVar("T")
+Found = Iterator[tuple[str, T]]  # causes, each with the answer that it leads to
+_NEIGHBOURS = 40
+_QUICK_SEARCH = 2**16  # models; best subset is not run on more just to explain a slip
+
+
+@dataclass(frozen=True)
+class Slip(Generic[T]):
+    """`name` is the catalogue's entry, and `cause` a phrase in plain text that completes "Likely cause:"."""
+
+    name: str
+    cause: str
+    answer: T
+
+
+# Slips in a number.
+
+# Conventions that are no criterion of exactsel's: the family, who uses it, the convention it is built on, and how.
+_OTHER_CONVENTIONS: list[tuple[str, str, str, Callable[[Expr, Inputs], Expr]]] = [
+    ("Cp", "the ISLP lab, (RSS + 2pσ²)/n", "cp:islr", lambda score, t: score + 2 * (t.p - t.d) * t.s2 / t.n),
+    ("AIC", "SAS GLMSELECT, n ln(RSS/n) + 2p + n + 2", "aic:step", lambda score, t: score + t.n + 2),
+    ("AICc", "statsmodels", "aic:statsmodels", lambda score, t: score + 2 * t.p * (t.p + 1) / (t.n - t.p - 1)),
+    ("AICc", "SAS GLMSELECT", "aic:step", lambda score, t: score - 2 * t.p + t.n * (t.n + t.p) / (t.n - t.p - 2)),
+]
+# What is taken for what.
+_MIX_UPS = {
+    "rss": ["mse", "ss_regression", "tss"],
+    "ss_regression": ["rss"],
+    "mse": ["rss", "s"],
+    "s": ["mse"],
+    "r2": ["adj_r2"],
+    "adj_r2": ["r2"],
+    "f": ["partial_f"],
+    "partial_f": ["f", "t", "extra_ss"],
+    "t": ["partial_f"],
+    "coef": ["se", "t"],
+    "se": ["coef"],
+    "partial_r2": ["r2"],
+    "df": ["size"],
+}
+
+
+def _value(q: Quantity, what: str | None = None, model: Model | None = None) -> Expr | None:
+    with suppress(InputError, Undetermined):
+        return Quantity.of(q.problem, what or q.what, q.model if model is None else model, q.term).value
+    return None
+
+
+def _with(q: Quantity, **changed: Expr) -> Expr:
+    return q.statistic.formula(replace(q.inputs, **changed))
+
+
+def _uses(q: Quantity, name: str) -> bool:
+    return name in q.statistic.needs
+
+
+def another_convention(q: Quantity) -> Found[Expr]:
+    if q.what != "score":
+        return
+    for other in CRITERIA.values():
+        if other.label == q.label:
+            yield f"the convention {other.name} ({other.source})", _value(q, other.name)
+    for label, source, base, adjusted in _OTHER_CONVENTIONS:
+        if label == q.label and (score := _value(q, base)) is not None:
+            yield f"the {label} of {source}", adjusted(score, Quantity.of(q.problem, base, q.model).inputs)
+
+
+def intercept_in_k(q: Quantity) -> Found[Expr]:
+    if q.problem.intercept and q.what not in OF_TERM:
+        yield (
+            "the intercept counted among the predictors",
+            _with(q, k=q.inputs.k + 1, d=q.inputs.d + 1, p=q.inputs.p + 1),
+        )
+
+
+def intercept_left_out(q: Quantity) -> Found[Expr]:
+    t = q.inputs
+    if q.problem.intercept:
+        # Adjusted R² finds n - 1 as n - p + d, which the slip leaves as it is.
+        d = t.d - (q.what == "score" and q.problem.criterion.name == "adj_r2")
+        yield "the intercept not counted among the coefficients", _with(q, p=t.p - 1, d=d)
+
+
+def n_for_df(q: Quantity) -> Found[Expr]:
+    cause = "n in place of the residual degrees of freedom"
+    if q.what != "score" and _uses(q, "n"):
+        yield cause, _with(q, p=S.Zero)
+        yield f"n - 1{cause[1:]}", _with(q, p=S.One)
+    elif _uses(q, "s2") and q.problem.sigma2 is None:
+        yield f"{cause} of σ²", _with(q, s2=q.problem.fit().rss / q.inputs.n)
+
+
+def rss_for_mse(q: Quantity) -> Found[Expr]:
+    if q.what in ("s", "se", "t", "f", "partial_f"):
+        yield "RSS in place of MSE", _with(q, p=q.inputs.n - 1)
+    elif _uses(q, "s2") and q.problem.sigma2 is None:
+        yield "the full model's RSS in place of its MSE", _with(q, s2=q.problem.fit().rss)
+
+
+def another_statistic(q: Quantity) -> Found[Expr]:
+    criterion = q.problem.criterion
+    if q.what == "score" and criterion.label in ("AIC", "BIC"):
+        other = ("bic" if criterion.label == "AIC" else "aic") + criterion.name[3:]
+        others = [other] if other in CRITERIA else []
+    elif q.what == "score":
+        others = _MIX_UPS.get(criterion.name, ["rss"] if criterion.penalty or criterion.name == "press" else [])
+    else:
+        others = _MIX_UPS.get(q.what, [])
+    for other in others:
+        yield f"{Quantity.of(q.problem, other, q.model).label} in place of {q.label}", _value(q, other)
+    if q.what == "score" and criterion.penalty:
+        yield "the penalty counted once, not for each predictor", _with(q, k=S.One)
+
+
+def another_variance(q: Quantity) -> Found[Expr]:
+    t = q.inputs
+    if _uses(q, "s2"):
+        yield "σ² taken from the model itself", _with(q, s2=t.rss / (t.n - t.p))
+    elif q.what == "partial_f":
+        yield "the smaller model's MSE in the denominator", (t.reduced - t.rss) / t.q * (t.n - t.p + t.q) / t.reduced
+        if (variance := q.problem.variance) is not None:
+            yield "the full model's MSE in the denominator", (t.reduced - t.rss) / t.q / to_sympy(variance)
+
+
+def uncentred_total(q: Quantity) -> Found[Expr]:
+    source = q.problem.source
+    if _uses(q, "tss") and isinstance(source, Gram) and source.means is not None:
+        total = source.tss + q.problem.known_rows * source.means[-1] ** 2
+        yield "the total sum of squares taken about zero, not about the mean", _with(q, tss=to_sympy(total))
+
+
+def common_logarithm(q: Quantity) -> Found[Expr]:
+    if q.what == "score" and q.value.has(log):
+        yield "logarithms to base 10", q.value.replace(log, lambda argument: log(argument) / log(10))
+
+
+def one_tail(q: Quantity) -> Found[Expr]:
+    if q.what == "p" and q.inputs.q == 1:
+        yield "a one-sided p-value", q.value / 2
+
+
+def wrong_sign(q: Quantity) -> Found[Expr]:
+    if q.what in ("coef", "t") or (q.what == "score" and compare(q.value, S.Zero) < 0):
+        yield "the sign lost or reversed", -q.value
+
+
+def neighbouring_model(q: Quantity) -> Found[Expr]:
+    for model in neighbours(q.problem, q.model):
+        yield f"the value of another model ({q.problem.label(model)})", _value(q, model=model)
+    for column in q.model[:_NEIGHBOURS] if q.what in OF_TERM else ():
+        yield f"the value of another term ({q.problem.names[column]})", _value(replace(q, term=(column,)))
+
+
+def rounded_inputs(q: Quantity) -> Found[Expr]:
+    if q.what in ("rss", "tss", "coef") or not (q.what != "score" or q.problem.criterion.by_rss):
+        return
+    names = [name for name in q.statistic.needs if name not in ("n", "q")]
+    ways = [(round_places, places, f"{places} decimal{'s' * (places != 1)}") for places in (4, 3, 2, 1)]
+    ways += [(round_places, 0, "whole numbers"), *((round_digits, n, f"{n} significant digits") for n in (4, 3, 2))]
+    for rounding, count, words in ways:
+        cause = f"working from intermediate values rounded to {words}"
+
+        def near(value: Expr, rounding: Any = rounding, count: int = count) -> Expr:
+            return to_sympy(rounding(value, count))
+
+        t = q.inputs
+        if q.what in ("s", "se", "t", "f", "partial_f"):  # A book rounds the MSE, and divides by that.
+            yield cause, _with(q, p=t.n - t.rss / near(t.rss / (t.n - t.p)))
+        if q.what == "t":
+            yield cause, near(t.b) / near(_value(q, "se"))
+        if _uses(q, "s2"):
+            yield cause, _with(q, s2=near(t.s2))
+        if _uses(q, "tss") and _uses(q, "n"):  # from a rounded R²
+            yield cause, _with(q, rss=t.tss * (1 - near(1 - t.rss / t.tss)))
+        yield cause, _with(q, **{name: near(getattr(t, name)) for name in names})
+
+
+VALUE_SLIPS: tuple[Callable[[Quantity], Found[Expr]], ...] = (
+    another_convention,
+    intercept_in_k,
+    another_statistic,
+    n_for_df,
+    intercept_left_out,
+    rss_for_mse,
+    another_variance,
+    uncentred_total,
+    common_logarithm,
+    one_tail,
+    wrong_sign,
+    neighbouring_model,
+    rounded_inputs,
+)
+
+
+def value_slips(quantity: Quantity, catalogue: Iterable[Any] = VALUE_SLIPS) -> Iterator[Slip[Expr]]:
+    """Yield the slips that lead to a finite value other than the true one, the likeliest first. Values may repeat.
+
+    >>> from exactsel import worked_example
+    >>> next(value_slips(Quantity.of(worked_example(), "rss+2k", (0, 1))))
+    Slip(name='intercept_in_k', cause='the intercept counted among the predictors', answer=10)
+    """
+    if not _is_number(quantity.value):
+        return
+    for slip in _slips(catalogue, quantity):
+        if _is_number(slip.answer) and compare(slip.answer, quantity.value) != 0:
+            yield slip
+
+
+def _is_number(value: Expr | None) -> bool:
+    """Tell whether a slipped formula still gave a real number: it may divide by zero, or leave its domain."""
+    if value is None or value.has(S.NaN, S.ComplexInfinity, S.Infinity, S.NegativeInfinity, S.ImaginaryUnit):
+        return False
+    tails = [part.args for part in value.atoms(betainc_regularized)]
+    return all(a > 0 and b > 0 and compare(x, S.Zero) > 0 > compare(x, S.One) for a, b, _, x in tails)
+
+
+def _slips(catalogue: Iterable[Callable[..., Found[T]]], *asked: Any) -> Iterator[Slip[T]]:
+    for entry in catalogue:
+        with suppress(InputError, Undetermined):  # The givens do not allow this slip.
+            for cause, answer in entry(*asked):
+                yield Slip(entry.__name__, cause, answer)
+
+
+def neighbours(problem: Problem, model: Model) -> list[Model]:
+    """Return the first models with one predictor exchanged, dropped or added, and the full model."""
+    if problem.anonymous:
+        return [tuple(range(size)) for size in (len(model) - 1, len(model) + 1) if size >= 0]
+    inside, outside = model[:_NEIGHBOURS], [i for i in problem.full if i not in model][:_NEIGHBOURS]
+    changes = [*({i} for i in (*inside, *outside)), *({i, j} for i in inside for j in outside)][:_NEIGHBOURS]
+    found = [tuple(sorted(change.symmetric_difference(model))) for change in sorted(changes, key=len, reverse=True)]
+    return [other for other in dict.fromkeys([*found, problem.full]) if other != model]
+
+
+# Slips in a choice of model. Each takes a search, and the size asked for or None for its selection.
+
+
+def _picks(search: Search, size: int | None) -> list[Model]:
+    step = search.selection if size is None else search.of_size(size)
+    return [step.model, *step.tied] if step else []
+
+
+def _rerun(search: Search, size: int | None, cause: str, **changed: Any) -> Found[Model]:
+    options = {"problem": search.problem, "method": search.method, "max_size": search.max_size}
+    options |= {"stop": "first" if search.stop == "first" else "path", **changed}
+    if options["method"] == "stepwise" and search.steps[0].model == search.problem.full:
+        options["start"] = "full"
+    if options["method"] != "best" or sum(subset_counts(search.problem, search.max_size).values()) <= _QUICK_SEARCH:
+        with suppress(InputError, Undetermined):
+            yield from ((cause, model) for model in _picks(run_search(**options), size))
+
+
+def another_method(search: Search, size: int | None) -> Found[Model]:
+    for method in [] if search.problem.anonymous else ["best", "forward", "backward"]:
+        if method != search.method:
+            cause = f"{METHODS[method].lower()} where {METHODS[search.method].lower()} was asked"
+            yield from _rerun(search, size, cause, method=method, stop="path")
+
+
+def another_stop(search: Search, size: int | None) -> Found[Model]:
+    if size is not None or search.method == "stepwise" or search.thresholds:
+        return
+    if search.stop == "first":
+        yield from _rerun(search, size, "the best score on the whole path (stop = path)", stop="path")
+    elif search.method != "best":
+        yield from _rerun(search, size, "stopping at the first rise (stop = first)", stop="first")
+    elif all(step.score is not None for step in search.steps):
+        pairs = zip(search.steps, search.steps[1:])
+        rises = (a for a, b in pairs if search.problem.criterion.compare(b.score, a.score) >= 0)
+        yield "stopping at the first rise", next(rises, search.steps[-1]).model
+
+
+def another_criterion(search: Search, size: int | None) -> Found[Model]:
+    if size is not None or search.thresholds:
+        return
+    label = search.problem.criterion.label
+    for other in CRITERIA.values():
+        if other.label == label and other is not search.problem.criterion:
+            problem = search.problem.replace(criterion=other)
+            yield from _rerun(search, size, f"the convention {other.name} ({other.source})", problem=problem)
+
+
+def by_fit_alone(search: Search, size: int | None) -> Found[Model]:
+    if size is None:
+        largest = max(search.steps, key=lambda step: step.size)
+        yield "the lowest RSS, with no penalty for size", largest.model
+
+
+def worst_for_best(search: Search, size: int | None) -> Found[Model]:
+    steps = [step for step in search.steps if step.score is not None]
+    if size is None and steps and not search.thresholds and search.stop == "path":
+        order = cmp_to_key(search.problem.criterion.compare)
+        yield "the worst score taken for the best", max(steps, key=lambda step: order(step.score)).model
+
+
+def one_at_a_time(search: Search, size: int | None) -> Found[Model]:
+    problem = search.problem
+    size = search.selected.size if size is None else size
+    if problem.anonymous or problem.forced or any(len(unit) > 1 for unit in problem.units):
+        return
+    if search.method == "backward":
+        without = {i: problem.scored(problem.full[:i] + problem.full[i + 1 :]).known_rss for i in problem.full}
+        ranked = sorted(problem.full, key=without.__getitem__, reverse=True)
+        yield "the predictors ranked once, by their tests in the full model", tuple(sorted(ranked[:size]))
+    else:
+        ranked = sorted(problem.full, key=lambda i: problem.scored((i,)).known_rss)
+        yield "the predictors ranked once, by their fit alone", tuple(sorted(ranked[:size]))
+
+
+MODEL_SLIPS = (another_method, another_stop, another_criterion, one_at_a_time, by_fit_alone, worst_for_best)
+
+
+def model_slips(search: Search, size: int | None = None) -> Iterator[Slip[Model]]:
+    """Yield the slips that lead to a model other than the search's choice and its ties, the likeliest first.
+
+    >>> from exactsel import forward, worked_example
+    >>> next(model_slips(forward(worked_example()), size=2))
+    Slip(name='another_method', cause='best subset where forward selection was asked', answer=(0, 1))
+    """
+    right = _picks(search, size)
+    return (slip for slip in _slips(MODEL_SLIPS, search, size) if slip.answer not in right)

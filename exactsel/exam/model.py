@@ -116,3 +116,4 @@ class Exam:
     title: str  # plain, on one line
     instructions: str  # may be empty
     versions: tuple[Version, ...]
+    paper: Literal["letter", "a4"] = "letter"

@@ -1,0 +1,106 @@
+"""What a question type is: a function from a `Scene` to a `Draft`."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+from random import Random
+from typing import Any
+
+from exactsel.errors import ExactselError
+from exactsel.exam.dealing import Dealer
+from exactsel.exam.model import Figure, Form
+from exactsel.explain import markup as md
+from exactsel.regression.names import Model
+from exactsel.regression.problem import Problem
+
+Claim = dict[str, Any]  # one [[claim]] of a claim file
+SOLVABLE = ("products", "recipe", "data")  # the ways to show givens from which any fit can be worked out
+SHOWS = (*SOLVABLE, "rss", "plane")
+
+
+class Unfit(ExactselError):
+    """These numbers make no good question, so others are drawn. The message says what they lack."""
+
+
+@dataclass(frozen=True)
+class Scene:
+    """What one part of one version is written from. Take every random choice from `rng` or `deal`."""
+
+    problem: Problem  # exactly what the paper prints
+    form: Form
+    settings: Mapping[str, Any]  # the type's own, from the SPEC
+    rng: Random
+    dealer: Dealer
+    picky: bool  # whether it is still worth drawing again for a better question
+    taken: set[Model]  # the models that earlier parts ask about
+
+    def deal(self, purpose: str, count: int) -> int:
+        """Return a number below `count`, evenly spread over the versions. It stays the same if the data are redrawn."""
+        return self.dealer.deal(purpose, count)
+
+    def prefer(self, condition: object) -> None:
+        """Ask for other numbers unless `condition` holds. It is waived if no numbers will do."""
+        if self.picky and not condition:
+            raise Unfit("no good numbers were found.")
+
+    def pick_model(self, *sizes: int) -> Model:
+        """Return a model of one of these sizes that no earlier part asks about, so that neither gives the other away."""
+        models = [model for size in sizes for model in combinations(self.problem.full, size)]
+        free = [model for model in models if model not in self.taken]
+        if not free:
+            raise Unfit(f"there are too few models of {md.listed([*map(str, sizes)], 'or')} predictors to ask about.")
+        self.taken.add(model := self.rng.choice(free))
+        return model
+
+    def name(self, column: int) -> str:
+        """Return a predictor's name, as Markdown."""
+        return md.name(self.problem.names[column])
+
+    def braced(self, model: Model) -> str:
+        """Return a model's name, as Markdown."""
+        return md.braced(self.problem, model)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A question with its answer, before it takes a form. Text is Markdown with $LaTeX$.
+
+    An answer is a SymPy number, or any other hashable value that `text` can print.
+    """
+
+    prompt: str
+    key: Any
+    wrong: Iterable[tuple[Any, str]]  # answers, each with the slip that leads to it; the likeliest first
+    solution: Callable[[], str]  # called only if the draft is used
+    claims: Callable[[Any], Sequence[Claim]]  # hold for the key alone; a number is passed as it is printed
+    rules: Sequence[str] = ()  # formulas and conventions; those of all parts are stated once, after the givens
+    text: Callable[[Any], str] | None = None  # None for a number
+    order: Callable[[Any], Any] | None = None  # sorts the options; without it, all but numbers are shuffled
+    decimals: int = 2  # of a number, unless the SPEC says; 0 for a count
+    dealt: bool = False  # whether the type has itself spread the answer evenly over the versions
+    # For the form "multiple", whose key is a collection: the text and the feedback of each thing that could be in it.
+    members: Callable[[], Mapping[Any, tuple[str, str]]] = dict
+    figures: Sequence[Figure] = ()
+    solution_figures: Sequence[Figure] = ()
+
+
+@dataclass(frozen=True)
+class QuestionType:
+    """A kind of question. In `forms` and `shows`, the first is the default."""
+
+    name: str
+    about: str
+    draft: Callable[[Scene], Draft]
+    forms: Sequence[Form] = ("single", "number", "written")
+    shows: Sequence[str] = SOLVABLE  # none if it needs no data
+    predictors: int = 3
+    fewest: int = 2  # predictors
+    criterion: str = "rss+2k"
+    settings: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # its own keys, each with its values
+    searches: bool = False  # whether the data must leave it open that a greedy search fails
+    alone: bool = False  # whether its wording tells results, which would give away other parts
+
+
+def symbols(model: Collection[int]) -> list[str]:
+    """Return predictors as a claim file calls them, whatever their names are on the paper."""
+    return [f"x{column + 1}" for column in model]

@@ -19,3 +19,5 @@ QUESTIONS = 100  # in one version of an exam, counting each part
 EXAM_PREDICTORS = 6  # in one exam question, which is worked by hand
 EXAM_ROWS = 30  # rows of data printed in one exam question
 EXAM_TEXT = 20_000  # characters in one text of an exam's SPEC
+PURSUIT_STEPS = 2_000  # steps of repeated pursuit, each of which lengthens the exact numbers
+STAGEWISE_STEPS = 200_000

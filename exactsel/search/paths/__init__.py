@@ -1,0 +1,21 @@
+"""Coefficient paths: the greedy methods that work by projection and angle."""
+
+from exactsel.search.paths.homotopy import lar, lasso
+from exactsel.search.paths.methods import METHODS, run_path, tie_breaks
+from exactsel.search.paths.projection import omp, pursuit
+from exactsel.search.paths.results import TITLES, Path, PathStep
+from exactsel.search.paths.small_steps import stagewise
+
+__all__ = [
+    "METHODS",
+    "TITLES",
+    "Path",
+    "PathStep",
+    "lar",
+    "lasso",
+    "omp",
+    "pursuit",
+    "run_path",
+    "stagewise",
+    "tie_breaks",
+]

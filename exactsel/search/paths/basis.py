@@ -1,0 +1,97 @@
+"""Least squares on a set of independent columns that changes one column at a time."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from operator import mul
+from typing import Any
+
+from exactsel.search.paths.real import signum
+
+
+@dataclass(frozen=True, eq=False)
+class Basis:
+    """Independent columns, with the adjugate and determinant of their Gram matrix.
+
+    A move costs the square of the number of columns held, where a `Tableau` pays for every column of a wide
+    problem. All divisions are exact, so the entries may come from any integral domain, symbols included.
+    `slopes`, `leftover` and `rss` are numerators over `determinant`, which is positive.
+
+    >>> from flint import fmpz_mat
+    >>> both = Basis.empty(fmpz_mat([[2, 1, 3], [1, 2, 0], [3, 0, 7]]).tolist()).including([0, 1])
+    >>> both.slopes, both.determinant
+    ({0: 6, 1: -3}, 3)
+    """
+
+    gram: Sequence[Sequence[Any]]  # of all the columns and, last, the response
+    columns: tuple[int, ...]
+    adjugate: list[list[Any]]
+    determinant: Any
+
+    @classmethod
+    def empty(cls, gram: Sequence[Sequence[Any]]) -> "Basis":
+        return cls(gram, (), [], gram[0][0] * 0 + 1)
+
+    def products(self, column: int) -> list[Any]:
+        """Return a column's inner products with those of the basis."""
+        return [self.gram[column][i] for i in self.columns]
+
+    def solve(self, target: Sequence[Any]) -> list[Any]:
+        """Return the adjugate times `target`."""
+        return [sum(map(mul, row, target)) for row in self.adjugate]
+
+    @cached_property
+    def slopes(self) -> dict[int, Any]:
+        return dict(zip(self.columns, self.solve(self.products(-1))))
+
+    def leftover(self, column: int) -> Any:
+        """Return a column's inner product with the least-squares residual."""
+        return self.determinant * self.gram[column][-1] - sum(map(mul, self.products(column), self.slopes.values()))
+
+    @property
+    def rss(self) -> Any:
+        return self.leftover(-1)
+
+    def toggle(self, column: int) -> "Basis":
+        """Return the basis with `column` dropped if present, else added. A column in its span changes nothing."""
+        old, d = self.adjugate, self.determinant
+        if column in self.columns:
+            k = self.columns.index(column)
+            kept, z = [i for i in range(len(old)) if i != k], old[k]
+            lower = [[(z[k] * old[i][j] - z[i] * z[j]) / d for j in kept[: n + 1]] for n, i in enumerate(kept)]
+            return Basis(self.gram, tuple(self.columns[i] for i in kept), _symmetric(lower), z[k])
+        products = self.products(column)
+        z = self.solve(products)
+        pivot = d * self.gram[column][column] - sum(map(mul, products, z))
+        if not pivot:
+            return self
+        lower = [[(pivot * row[j] + z[i] * z[j]) / d for j in range(i + 1)] for i, row in enumerate(old)]
+        return Basis(self.gram, (*self.columns, column), _symmetric([*lower, [*(-v for v in z), d]]), pivot)
+
+    def including(self, columns: Collection[int]) -> "Basis":
+        """Return the basis with each of `columns` in turn that is not yet in its span."""
+        basis = self
+        for column in columns:
+            basis = basis if column in basis.columns else basis.toggle(column)
+        return basis
+
+    def constrained(self, signs: Mapping[int, int]) -> "Basis":
+        """Return the basis of least squares in which each column of `signs` has that sign, or stays out.
+
+        The other columns of this basis are free. Of columns that would serve equally, the earliest enters.
+        """
+        # Murty's least-index rule. A column in the span has no leftover and never enters, so this is the criss-cross
+        # method with no exchange pivots, which ends on every positive semidefinite matrix (Klafszky and Terlaky).
+        basis = self
+        while True:
+            for column, sign in sorted(signs.items()):
+                pull = -basis.slopes[column] if column in basis.slopes else basis.leftover(column)
+                if signum(pull) == sign:
+                    basis = basis.toggle(column)
+                    break
+            else:
+                return basis
+
+
+def _symmetric(lower: list[list[Any]]) -> list[list[Any]]:
+    return [row + [below[i] for below in lower[i + 1 :]] for i, row in enumerate(lower)]

@@ -1,0 +1,246 @@
+"""What a coefficient path returns."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from types import MappingProxyType
+from typing import Any, ClassVar
+
+from sympy import Expr, S
+
+from exactsel.display import Displayed
+from exactsel.errors import InputError
+from exactsel.regression.names import Model
+from exactsel.regression.problem import Problem
+from exactsel.search.paths.real import ZERO, Real, precisely
+from exactsel.search.paths.space import Space
+
+TITLES = {
+    "pursuit": "Pursuit",
+    "omp": "Orthogonal matching pursuit",
+    "stagewise": "Forward stagewise",
+    "lar": "Least angle regression",
+    "lasso": "The lasso",
+}
+Pick = Callable[[Sequence[Any]], Any]  # takes one of the options that a tie leaves open
+
+
+def earliest(options: Sequence[Any]) -> Any:
+    """The tie rule."""
+    return options[0]
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class PathStep:
+    """A point of a path, and how the path came to it. Coefficients are on the columns' original scale.
+
+    The fields are inner numbers and column positions. The properties give SymPy numbers and names.
+    """
+
+    space: Space
+    inner_coefficients: tuple[Real, ...]  # each is `ZERO` itself, or not zero
+    inner_rss: Real
+    inner_penalty: Real
+    before: Model = ()  # the nonzero coefficients of the step before
+    taken: Model = ()  # the columns chosen on the way here
+    passed: Model = ()  # the columns that tied with them, and were not chosen
+    moving: Model = ()  # the columns whose coefficients were free to move on the way here
+    unique: bool = True  # LAR and the lasso: whether no other coefficients meet the conditions at this penalty
+    unique_on_the_way: bool = True  # the same for the penalties between the step before and this one
+
+    def __repr__(self) -> str:
+        return f"PathStep(predictors={self.predictors}, entered={self.entered}, left={self.left})"
+
+    def _names(self, columns: Sequence[int]) -> tuple[str, ...]:
+        return self.space.problem.names_of(tuple(columns))
+
+    def _by_name(self, values: Mapping[int, Real], default: Expr | None) -> Mapping[str, Any]:
+        names = self.space.problem.names
+        return MappingProxyType(
+            {name: values[j].to_sympy() if j in values else default for j, name in enumerate(names)}
+        )
+
+    @property
+    def model(self) -> Model:
+        """The positions of the nonzero coefficients."""
+        return tuple(j for j, value in enumerate(self.inner_coefficients) if value is not ZERO)
+
+    @property
+    def predictors(self) -> tuple[str, ...]:
+        """The names of the nonzero coefficients."""
+        return self._names(self.model)
+
+    @property
+    def size(self) -> int:
+        return len(self.model)
+
+    @cached_property
+    def coefficients(self) -> Mapping[str, Expr]:
+        """Every predictor's coefficient, in column order."""
+        return self._by_name(dict(enumerate(self.inner_coefficients)), None)
+
+    @cached_property
+    def rss(self) -> Expr:
+        return self.inner_rss.to_sympy()
+
+    @cached_property
+    def penalty(self) -> Expr:
+        """λ in RSS/2 + λ·|β|₁: the largest |x'residual|, on the scale in use."""
+        return self.inner_penalty.to_sympy()
+
+    @property
+    def entered(self) -> tuple[str, ...]:
+        """The coefficients that became nonzero on the way here."""
+        return self._names(sorted({*self.model} - {*self.before}))
+
+    @property
+    def left(self) -> tuple[str, ...]:
+        """The coefficients that became zero on the way here."""
+        return self._names(sorted({*self.before} - {*self.model}))
+
+    @property
+    def chosen(self) -> tuple[str, ...]:
+        """The column that a greedy method took to come here; in LAR and the lasso, those that joined."""
+        return self._names(self.taken)
+
+    @property
+    def ties(self) -> tuple[str, ...]:
+        """The other columns that were as correlated with the residual as the chosen ones."""
+        return self._names(self.passed)
+
+    @property
+    def active(self) -> tuple[str, ...]:
+        """The coefficients that were free to move on the way here."""
+        return self._names(self.moving)
+
+    @property
+    def inner_intercept(self) -> Real | None:
+        means = self.space.problem.gram.means
+        with precisely():
+            return None if means is None else Real.of(means[-1]) - Real.dot(means, self.inner_coefficients)
+
+    @property
+    def intercept(self) -> Expr | None:
+        """None where there is no intercept, or the means were not given."""
+        return None if (value := self.inner_intercept) is None else value.to_sympy()
+
+    @cached_property
+    def inner_correlations(self) -> dict[int, Real]:
+        with precisely():
+            return {j: self.space.correlation(self.inner_coefficients, j) for j in self.space.live}
+
+    @property
+    def correlations(self) -> Mapping[str, Expr]:
+        """Each x'residual at this point, on the scale in use."""
+        return self._by_name(self.inner_correlations, S.Zero)
+
+    @property
+    def inner_cosines(self) -> dict[int, Real]:
+        space, cosines = self.space, {}
+        with precisely():
+            for j, value in self.inner_correlations.items() if self.inner_rss.sign else ():
+                product = (value * space.weights[j]).tidy()
+                # One root of the squared cosine gives the shortest form.
+                square = product * product / (Real.of(space.gram[j][j]) * self.inner_rss)
+                size = square.sqrt(1 << len(space.gram)) if product.sign else ZERO
+                cosines[j] = size if product.sign > 0 else -size
+        return cosines
+
+    @property
+    def cosines(self) -> Mapping[str, Expr | None]:
+        """The cosine of each column's angle to the residual; None where either is zero."""
+        return self._by_name(self.inner_cosines, None)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Path(Displayed):
+    """The steps of a coefficient path, from the all-zero one on, and why they end.
+
+    `stop` is one of:
+    - least_squares: the residual is orthogonal to every column
+    - columns: each column is used, or orthogonal to the residual (pursuit)
+    - step: the chosen step would not lower RSS (stagewise)
+    - penalty: the penalty asked for is reached
+    - count: the number of steps asked for is taken
+    """
+
+    explainer: ClassVar[str] = "path"
+
+    method: str  # a key of TITLES
+    space: Space
+    steps: tuple[PathStep, ...]
+    stop: str
+    step: Expr | None = field(default=None, kw_only=True)  # ε in stagewise
+    repeat: int | None = field(default=None, kw_only=True)
+    refused: Model = field(default=(), kw_only=True)  # the columns tied for the step that stagewise did not take
+
+    @property
+    def problem(self) -> Problem:
+        return self.space.problem
+
+    @property
+    def scale(self) -> str:
+        return self.space.scale
+
+    @property
+    def end(self) -> PathStep:
+        return self.steps[-1]
+
+    @property
+    def has_knots(self) -> bool:
+        """Whether the steps are knots, between which the coefficients are linear in the penalty."""
+        return self.method in ("lar", "lasso")
+
+    @property
+    def moves(self) -> tuple[str, ...]:
+        """The changes in the set of nonzero coefficients, such as ("+x3", "+x1", "+x2", "-x3")."""
+        return tuple(
+            sign + name
+            for step in self.steps
+            for sign, names in (("+", step.entered), ("-", step.left))
+            for name in names
+        )
+
+    @cached_property
+    def models(self) -> tuple[Model, ...]:
+        """The sets of nonzero coefficients that the path passes, at steps and between knots, in order."""
+        models: list[Model] = []
+        for step in self.steps:
+            between = [tuple(sorted({*step.before, *step.model}))] if self.has_knots else []
+            for model in [*between, step.model]:
+                if model not in models[-1:]:
+                    models.append(model)
+        return tuple(models)
+
+    @property
+    def unique(self) -> bool:
+        """Whether the coefficients of LAR or the lasso are the only ones at every positive penalty on the path."""
+        return all(step.unique_on_the_way and (step.unique or step.inner_penalty is ZERO) for step in self.steps)
+
+    @cached_property
+    def inner_least_rss(self) -> Real:
+        with precisely():
+            least = self.stop == "least_squares"
+            return self.end.inner_rss if least else self.space.product(self.space.least_squares, -1)
+
+    @property
+    def least_squares_rss(self) -> Expr:
+        return self.inner_least_rss.to_sympy()
+
+    @property
+    def inner_gap(self) -> Real:
+        with precisely():
+            return ZERO if self.stop == "least_squares" else (self.end.inner_rss - self.inner_least_rss).tidy()
+
+    @property
+    def gap(self) -> Expr:
+        """The last RSS less that of least squares, which is also the squared distance between the two fits."""
+        return self.inner_gap.to_sympy()
+
+    def at(self, penalty: Any) -> PathStep:
+        """Return the solution of LAR or the lasso at any penalty."""
+        from exactsel.search.paths.homotopy import follow
+
+        if not self.has_knots:
+            raise InputError(f"only lar and lasso have a solution at each penalty; this path is {self.method}.")
+        return follow(self.method, self.space, penalty).end

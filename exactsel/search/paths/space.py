@@ -1,0 +1,104 @@
+"""A problem as the paths see it: inner products, and a weight for each column that sets the scale."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, reduce
+
+from flint import fmpq, fmpz
+
+from exactsel.errors import InputError, one_of
+from exactsel.exact.surd import Number, Surd
+from exactsel.regression.problem import Problem
+from exactsel.search.paths.basis import Basis
+from exactsel.search.paths.real import ONE, ZERO, Real, largest, precisely
+
+SCALES = ("unit", "raw")
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """The columns are never rescaled. On the unit scale, x'residual is divided by the column's length instead."""
+
+    problem: Problem
+    scale: str
+
+    def __post_init__(self) -> None:
+        one_of("scale", self.scale, SCALES)
+        problem = self.problem
+        if not isinstance(problem, Problem):
+            raise InputError("a path needs a Problem. Make one with exactsel.Problem(X, y) or exactsel.load(file).")
+        if not problem.gram.possible:
+            raise InputError("no data have these cross-products, so they define no angles and no path.")
+        if problem.forced:
+            raise InputError("a coefficient path starts with every coefficient at zero. Leave out force.")
+        if problem.factors == "together" and any(len(group) > 1 for group in problem.groups.values()):
+            raise InputError("a coefficient path moves a factor's columns one by one. Use factors = split.")
+
+    @property
+    def gram(self) -> Sequence[Sequence[Number]]:
+        return self.problem.gram.entries
+
+    @cached_property
+    def multiplier(self) -> Number:
+        """A positive number that makes the inner products whole, if they are rational."""
+        if not self.problem.gram.rational:
+            return fmpq(1)
+        return reduce(fmpz.lcm, {value.q for row in self.gram for value in row})
+
+    @cached_property
+    def whole(self) -> Sequence[Sequence[Number]]:
+        """The inner products times `multiplier`."""
+        if not self.problem.gram.rational:
+            return self.gram
+        return [[value.p * (self.multiplier // value.q) for value in row] for row in self.gram]
+
+    @cached_property
+    def live(self) -> tuple[int, ...]:
+        """The columns that have a direction: those that are not zero once centred."""
+        return tuple(j for j in self.problem.full if self.gram[j][j])
+
+    @cached_property
+    def lengths(self) -> dict[int, Real]:
+        """Of the live columns. Lengths in a rational ratio share one root."""
+        lengths, roots = {}, [(fmpq(1), ONE)]
+        with precisely():
+            for j in self.live:
+                square = self.gram[j][j]
+                twins = (root * Real.of(ratio).sqrt() for other, root in roots if _is_square(ratio := square / other))
+                if (length := next(twins, None)) is None:
+                    length = Real.of(square).sqrt(1 << j)
+                    roots.append((square, length))
+                lengths[j] = length
+        return lengths
+
+    @cached_property
+    def weights(self) -> dict[int, Real]:
+        return self.lengths if self.scale == "unit" else dict.fromkeys(self.live, ONE)
+
+    @cached_property
+    def least_squares(self) -> Basis:
+        """The full model. Of dependent columns, the later ones are left out."""
+        return Basis.empty(self.whole).including(self.live)
+
+    def slopes(self, basis: Basis) -> tuple[Real, ...]:
+        """Return the least-squares coefficients on `basis`, with a zero for each other column."""
+        return tuple(Real.of(basis.slopes.get(j, 0), basis.determinant) for j in self.problem.full)
+
+    def product(self, basis: Basis, column: int) -> Real:
+        """Return a column's inner product with the residual of `basis`. That of column -1 is the RSS."""
+        return Real.of(basis.leftover(column), basis.determinant * self.multiplier)
+
+    def correlation(self, coefficients: Sequence[Real], column: int) -> Real:
+        """Return a live column's inner product with the residual of `coefficients`, on the scale in use."""
+        row = self.gram[column]
+        return (Real.of(row[-1]) - Real.dot(row, coefficients)) / self.weights[column]
+
+    def strongest(self, products: Mapping[int, Real], among: Iterable[int]) -> tuple[list[int], Real]:
+        """Return the columns with the largest |x'residual| on the scale in use, and that value; none if it is 0."""
+        sizes = {j: abs(products[j]) / self.weights[j] for j in among if products[j] is not ZERO}
+        tied = largest(sizes)
+        return tied, sizes[tied[0]] if tied else ZERO
+
+
+def _is_square(value: Number) -> bool:
+    return not isinstance(value, Surd) and value.p.is_square() and value.q.is_square()

@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from exactsel.errors import one_of
+from exactsel.extras import require
 
 if TYPE_CHECKING:
     from exactsel.exam.model import Exam
@@ -19,13 +20,15 @@ FORMATS = {
     "moodle": "moodle.xml, a question bank",
     "qti": "qti.zip, a quiz for Canvas",
 }
+_LIBRARIES = {"pdf": "typst", "latex": "pylatexenc", "docx": "docx"}
 
 
 def check_formats(formats: Iterable[str]) -> list[str]:
     """Return `formats` without repeats. An unknown format or a missing library is an error, before any work."""
     names = list(dict.fromkeys(one_of("format", name, FORMATS) for name in formats))
     for name in names:
-        import_module(f"{__name__}.{name}")
+        if name in _LIBRARIES:
+            require(_LIBRARIES[name], "exam")
     return names
 
 

@@ -51,6 +51,14 @@ class Scripts:
     above: Row
     stacked: bool = False  # under and over the base, and not beside it
 
+    @property
+    def primes(self) -> int:
+        """How many primes stand above, if nothing else does. Their glyphs are already small and high."""
+        match self.above:
+            case [Atom("′" | "″" | "‴" as mark)]:
+                return "′″‴".index(mark) + 1
+        return 0
+
 
 @dataclass(frozen=True)
 class Accent:
@@ -74,7 +82,6 @@ class Matrix:
 
 Node: TypeAlias = Atom | Space | Fraction | Root | Scripts | Accent | Fenced | Matrix
 
-PRIMES = "′″‴"
 OVERLINE = "\u0305"
 _ACCENTS = {"^": "\u0302", "~": "\u0303", "¯": "\u0304", "―": OVERLINE, "˙": "\u0307", "¨": "\u0308", "→": "\u20d7"}
 _STYLES: dict[str, Style] = {"normal": "upright", "bold": "bold", "bold-italic": "bold-italic"}

@@ -1,0 +1,61 @@
+// The look of papers and solutions. typst_source.py writes the calls.
+#set text(font: "Libertinus Serif", size: 11pt, lang: "en", hyphenate: false)
+#set par(spacing: 1em, leading: 0.6em)
+#set list(indent: 0.5em, spacing: 0.8em)
+#set enum(indent: 0.5em, spacing: 0.8em)
+#set text(top-edge: 0.7em)
+// Lines and rows make room for fractions.
+#show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
+#show heading.where(level: 1): set text(size: 16pt)
+#show heading.where(level: 2): set text(size: 12pt)
+
+#let blank(width) = box(width: width, stroke: (bottom: 0.5pt))
+
+#let sheet(title, label, note, name-line, body) = {
+  // Each sheet starts on a fresh leaf, so that a whole class can be printed on both sides.
+  pagebreak(weak: true, to: "odd")
+  set page(footer: context {
+    let last = counter(page).at(query(selector(<end>).after(here())).first().location()).first()
+    text(9pt)[#label #h(1fr) Page #counter(page).display() of #last]
+  })
+  counter(page).update(1)
+  heading(level: 1, title)
+  par[#strong(label) #h(1fr) #note]
+  if name-line { block(above: 2.4em, below: 1.8em)[Name: #blank(1fr) #h(1em) Student ID: #blank(1.5in)] }
+  body
+  [#place(bottom, box()) <end>]
+}
+
+#let question(title, note) = block(sticky: true, above: 1.8em, below: 0.9em, width: 100%,
+  stroke: (bottom: 0.4pt + gray), inset: (bottom: 0.4em),
+  grid(columns: (1fr, auto), align: bottom, heading(level: 2, outlined: false, title), note))
+
+// Inline math in display style, since that can break across lines.
+#let formula(body) = align(center, par(body))
+
+#let picture(path, width, description) = block(sticky: true, width: 100%,
+  align(center, image(path, width: width, alt: description)))
+
+#let ruled(columns, aligns, long, rows) = block(breakable: long, width: 100%, align(center, {
+  set text(size: 10pt)
+  table(columns: columns, align: aligns.map(side => side + horizon), stroke: none, inset: (x: 5pt, y: 3.5pt),
+    table.header(table.hline(stroke: 0.8pt), ..rows.first(), table.hline(stroke: 0.4pt)),
+    ..rows.slice(1).flatten(), table.hline(stroke: 0.8pt))
+}))
+
+#let choices(boxes, options) = block(breakable: options.len() > 10, inset: (left: 1em), {
+  let tick = if boxes [#box(width: 0.7em, height: 0.7em, stroke: 0.5pt) ]
+  set par(spacing: 0.85em)
+  for (label, body) in options {
+    par(hanging-indent: if boxes { 3em } else { 2em }, box(width: if boxes { 3em } else { 2em }, tick + label) + body)
+  }
+})
+
+#let room(height, answer-line) = if answer-line {
+  block(breakable: false, height: height, width: 100%, align(right + bottom)[Answer: #blank(1.8in)])
+} else if height > 2in {
+  block(breakable: false, height: height, width: 100%)
+} else {
+  // Room for scratch work is given up at the foot of a page.
+  v(height, weak: true)
+}

@@ -1,0 +1,132 @@
+"""Papers and solutions as LaTeX source that uses only standard packages."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from pylatexenc.latexencode import UnicodeToLatexEncoder
+
+from exactsel.exam.exports import prose
+from exactsel.exam.exports.html import asset
+from exactsel.exam.exports.sheets import Choices, Done, Heading, Picture, Piece, Room, Sheet, Text, sheets
+from exactsel.exam.exports.tables import Panel, panels
+from exactsel.exam.model import Exam
+
+# Words in scripts that pdfLaTeX's fonts lack. A lone Greek letter is taken for a symbol.
+_OTHER_SCRIPT = re.compile("([\u0370-\u03ff]{2,}|[\u0180-\u036f\u0400-\u1fff\u2c00-\U0010ffff]+)")
+_IN_TEXT = UnicodeToLatexEncoder(
+    replacement_latex_protection="braces-all",
+    unknown_char_policy=lambda character: rf"\anyfont{{{character}}}" if character.isprintable() else " ",
+    unknown_char_warning=False,
+)
+_IN_MATH = UnicodeToLatexEncoder(non_ascii_only=True, unknown_char_policy="keep", unknown_char_warning=False)
+_RAGGED = {"left": r"\raggedright", "center": r"\centering", "right": r"\raggedleft"}
+
+
+def files(exam: Exam, done: Done) -> dict[str, bytes]:
+    made = {}
+    for sheet in sheets(exam, done):
+        made[sheet.path("tex")] = _document(sheet).encode()
+        made.update(sheet.picture_files)
+    return made
+
+
+def _document(sheet: Sheet) -> str:
+    top = rf"\sheet{{{_text(sheet.title)}}}{{{sheet.label}}}{{{sheet.note}}}" + "\n\\nameline" * sheet.name_line
+    body = "\n\n".join([top, *filter(None, map(_piece, sheet.pieces))])
+    program, fonts = ("xelatex", asset("fonts.tex")) if r"\anyfont" in body else ("pdflatex", "")
+    return (
+        f"% !TEX program = {program}\n\\documentclass[11pt,letterpaper]{{article}}\n{asset('preamble.tex')}{fonts}"
+        f"\n\\begin{{document}}\n{body}\n\\end{{document}}\n"
+    )
+
+
+def _piece(piece: Piece) -> str:
+    match piece:
+        case Heading(text, note):
+            return rf"\question{{{text}}}{{{note}}}"
+        case Text(markdown):
+            return _blocks(prose.parse_text(markdown))
+        case Picture(_, name):
+            return rf"\centerline{{\includegraphics[width={piece.inches:.2f}in]{{{name}}}}}"
+        case Choices(options, boxes):
+            tick = r"$\square$~" * boxes
+            return _environment(
+                "choices", (rf"\item[{tick}{label}] {_line(prose.parse_line(text))}" for label, text in options)
+            )
+        case Room(inches, answer_line):
+            return rf"\room{{{inches}in}}" + r"\answerline" * answer_line
+
+
+def _blocks(blocks: Iterable[prose.Block]) -> str:
+    return "\n\n".join(map(_block, blocks))
+
+
+def _block(block: prose.Block) -> str:
+    match block:
+        case prose.Paragraph(line):
+            return _line(line)
+        case prose.Display(latex):
+            return rf"\formula{{{_formula(latex)}}}"
+        case prose.Verbatim(text):
+            lines = [r"\mbox{" + _text(line).replace(" ", "~") + "}" for line in text.expandtabs().split("\n")]
+            return "{\\ttfamily " + "\\\\\n".join(lines) + "}"
+        case prose.Items(None, items):
+            return _environment("itemize", (rf"\item {_blocks(item)}" for item in items))
+        case prose.Items(first, items):
+            numbered = enumerate(items, first or 0)
+            return _environment("enumerate", (rf"\item[{i}.] {_blocks(item)}" for i, item in numbered))
+        case prose.Table():
+            return "\n\n".join(map(_panel, panels(block)))
+
+
+def _panel(panel: Panel) -> str:
+    columns = "".join(
+        rf">{{{_RAGGED[side]}\arraybackslash}}p{{\dimexpr{share:.3f}\linewidth-2\tabcolsep}}" if panel.wraps else side[0]
+        for side, share in zip(panel.table.align, panel.shares)
+    )
+    header, *rows = [" & ".join(map(_line, row)) + r" \\" for row in panel.table.rows]
+    lines = [r"\toprule", header, r"\midrule" + r"\endhead" * panel.long, *rows, r"\bottomrule"]
+    return _environment("longruled" if panel.long else "ruled", lines, f"{{{columns}}}")
+
+
+def _environment(name: str, lines: Iterable[str], arguments: str = "") -> str:
+    return "\n".join([rf"\begin{{{name}}}{arguments}", *lines, rf"\end{{{name}}}"])
+
+
+def _line(line: prose.Line) -> str:
+    return "".join(map(_span, line))
+
+
+def _span(span: prose.Span) -> str:
+    match span.kind:
+        case "math":
+            return rf"\({_formula(span.text)}\)"
+        case "break":
+            return "\\newline\n"
+    source = rf"\texttt{{{_text(span.text)}}}" if span.kind == "code" else _text(span.text)
+    source = rf"\emph{{{source}}}" if span.italic else source
+    return rf"\textbf{{{source}}}" if span.bold else source
+
+
+def _formula(latex: str) -> str:
+    return str(_IN_MATH.unicode_to_latex(" ".join(latex.split())))
+
+
+@lru_cache(maxsize=16384)
+def _text(text: str) -> str:
+    r"""Return LaTeX that prints `text` as it is.
+
+    >>> print(_text("[5%] é -- 工资"))
+    {[}5{\%}{]} {\'e} -{}- \anyfont{工资}
+    """
+    runs = _OTHER_SCRIPT.split(unicodedata.normalize("NFC", text))
+    return "".join(rf"\anyfont{{{run}}}" if i % 2 else _latin(run) for i, run in enumerate(runs))
+
+
+def _latin(text: str) -> str:
+    # A bracket or a star could be read as an option of the command before it, and TeX joins -- and the like.
+    runs = re.split(r"""([][*"`]|(?<=[-',])(?=[-',]))""", text)
+    kept = {"": "{}", '"': r"{\textquotedbl}", "`": r"{\textasciigrave}"}
+    return "".join(kept.get(run, f"{{{run}}}") if i % 2 else _IN_TEXT.unicode_to_latex(run) for i, run in enumerate(runs))

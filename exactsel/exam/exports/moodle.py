@@ -1,0 +1,144 @@
+"""A Moodle question bank: a category for each question, holding its versions."""
+
+from base64 import b64encode
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from html import escape
+from xml.etree.ElementTree import Element
+
+from exactsel.errors import InputError
+from exactsel.exam.exports.lms import element, image, rich, rich_line, worked, xml_file
+from exactsel.exam.exports.sheets import Done, Picture, digits, part_letter, pictures, prompt
+from exactsel.exam.model import Exam, NumberKey, Part, Question
+
+_MOST_SHARES = 10  # Moodle's list of marks has 100/n for every n up to this.
+_NAME_LENGTH = 200  # of a category, within Moodle's 255 once it is escaped
+_GAP_TYPES = {"single": "MULTICHOICE_V", "multiple": "MULTIRESPONSE", "number": "NUMERICAL"}
+
+
+def files(exam: Exam, done: Done) -> dict[str, bytes]:
+    pools: dict[str, list[Element]] = {}
+    if exam.instructions:
+        pools["Instructions"] = [_question("description", "Instructions", rich(exam.instructions), [], [])]
+    for version in exam.versions:
+        for number, question in enumerate(version.questions, 1):
+            slot = str(number).zfill(len(str(len(version.questions))))  # Moodle sorts by name.
+            for letter, made in _questions(question, slot, version.label):
+                pools.setdefault(f"Question {slot}{letter} ({question.name})", []).append(made)
+        done()
+    quiz = [made for name, pool in pools.items() for made in [_category(exam.title, name), *pool]]
+    for made in quiz:
+        made.tail = "\n"
+    return {"moodle.xml": xml_file(element("quiz", quiz))}
+
+
+def _category(*names: str) -> Element:
+    # A slash would start another level, and Moodle strips anything that looks like a tag.
+    levels = [escape(name, quote=False)[:_NAME_LENGTH].replace("/", "∕").strip() or "Exam" for name in names]
+    path = "/".join(["$course$", "top", *levels])
+    return element("question", [element("category", [element("text", path)])], type="category")
+
+
+def _questions(question: Question, slot: str, label: str) -> Iterator[tuple[str, Element]]:
+    """Yield one cloze question for all the parts if they fit in one, else a question for each, with its letter."""
+    figures, shown_after = pictures(question.figures, slot), pictures(question.solution_figures, f"{slot}-solution")
+    stem, after = rich(question.stem) + _images(figures), _images(shown_after)
+    parts = question.parts
+    if len(parts) > 1 and all(part.form in _GAP_TYPES and part.points % 1 == 0 for part in parts):
+        text = stem + "".join(f"{rich(prompt(question, i))}<div>{_gap(part)}</div>\n" for i, part in enumerate(parts))
+        solution = "".join(f"<h5>({part_letter(question, i)})</h5>{worked(part)}" for i, part in enumerate(parts))
+        fields = [_field("generalfeedback", solution + after, shown_after)]
+        yield "", _question("cloze", f"Question {slot}, version {label}", text, figures, fields)
+        return
+    for i, part in enumerate(parts):
+        letter, (kind, answers) = part_letter(question, i), _answers(part)
+        fields = [_field("generalfeedback", worked(part) + after, shown_after)]
+        fields += [element("defaultgrade", digits(part.points)), *answers]
+        name = f"Question {slot}{letter}, version {label}"
+        yield letter, _question(kind, name, stem + rich(part.prompt), figures, fields)
+
+
+def _question(kind: str, name: str, text: str, figures: list[Picture], fields: list[Element]) -> Element:
+    # Moodle's own penalty for a retry applies: with none, trying every option would earn full marks.
+    title = element("name", [element("text", name)])
+    return element("question", [title, _field("questiontext", text, figures), *fields], type=kind)
+
+
+def _answers(part: Part) -> tuple[str, list[Element]]:
+    if part.number:
+        answers = [
+            _answer(mark, value, rich(feedback), element("tolerance", tolerance))
+            for mark, value, tolerance, feedback in _intervals(part.number)
+        ]
+        return "numerical", answers
+    if not part.options:
+        settings = {"responseformat": "editor", "responserequired": "1", "responsefieldlines": "15", "attachments": "0"}
+        return "essay", [*map(element, settings, settings.values()), _field("graderinfo", worked(part))]
+    single = "true" if part.form == "single" else "false"
+    settings = {"single": single, "shuffleanswers": "false", "answernumbering": "ABCD", "showstandardinstruction": "0"}
+    answers = [
+        _answer(digits(mark), rich_line(option.text), rich(option.feedback), format="html")
+        for option, mark in zip(part.options, _marks(part))
+    ]
+    return "multichoice", [*map(element, settings, settings.values()), *answers]
+
+
+def _marks(part: Part) -> list[Decimal]:
+    """Return each option's percentage. Where several may be ticked, ticking all of them earns nothing."""
+    right = sum(option.correct for option in part.options)
+    if right > _MOST_SHARES:
+        raise InputError(f"Moodle cannot share a mark among {right} right options; the most is {_MOST_SHARES}.")
+    gain = round(Decimal(100) / right, 5)
+    loss = round(Decimal(100) / min(right, len(part.options) - right), 5) if part.form == "multiple" else Decimal(0)
+    return [gain if option.correct else -loss for option in part.options]
+
+
+def _intervals(key: NumberKey) -> list[tuple[str, str, str, str]]:
+    """Return the percentage, centre, tolerance and feedback of each answer. Moodle takes the first that matches."""
+    ends = [("100", key.low, key.high, ""), *(("0", slip.low, slip.high, slip.feedback) for slip in key.mistakes)]
+    if 2 * Decimal(key.printed) != key.low + key.high:  # Moodle shows the first centre as the right answer.
+        ends.insert(0, ("100", Decimal(key.printed), Decimal(key.printed), ""))
+    return [(mark, digits((low + high) / 2), digits((high - low) / 2), feedback) for mark, low, high, feedback in ends]
+
+
+def _answer(mark: str, text: str, feedback: str, *more: Element, **attributes: str) -> Element:
+    return element("answer", [element("text", text), _field("feedback", feedback), *more], fraction=mark, **attributes)
+
+
+def _gap(part: Part) -> str:
+    if part.number:
+        answers = [(mark, f"{value}:{tolerance}", note) for mark, value, tolerance, note in _intervals(part.number)]
+    else:
+        # A gap takes whole percentages, and scales the positive ones to a total of 100.
+        whole = [mark.to_integral_value("ROUND_FLOOR") for mark in _marks(part)]
+        answers = [(digits(mark), _in_gap(option.text), option.feedback) for option, mark in zip(part.options, whole)]
+    written = [
+        ("=" if mark == "100" else f"%{mark}%") + text + f"#{_in_gap(note)}" * bool(note) for mark, text, note in answers
+    ]
+    return f"{{{digits(part.points)}:{_GAP_TYPES[part.form]}:{'~'.join(written)}}}"
+
+
+def _in_gap(markdown: str) -> str:
+    r"""Return a line as it must be written in a gap, where Moodle decodes entities once and then `\}` and `\#`.
+
+    >>> print(_in_gap(r"$\frac{1}{2}$ ~ #1 <"))
+    \(\frac{1\}{2\}\) &amp;\#126; \#1 &amp;lt;
+    """
+    html = rich_line(markdown).replace("~", "&#126;")
+    return html.replace("&", "&amp;").replace("#", r"\#").replace("}", r"\}")
+
+
+def _field(tag: str, html: str, figures: Sequence[Picture] = ()) -> Element:
+    attached = [
+        element("file", b64encode(picture.figure.png).decode(), name=_file_name(picture), path="/", encoding="base64")
+        for picture in figures
+    ]
+    return element(tag, [element("text", html), *attached], format="html")
+
+
+def _images(figures: list[Picture]) -> str:
+    return "".join(image(picture, f"@@PLUGINFILE@@/{_file_name(picture)}") for picture in figures)
+
+
+def _file_name(picture: Picture) -> str:
+    return picture.name.replace("figures/", "figure-")

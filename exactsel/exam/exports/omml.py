@@ -1,0 +1,71 @@
+"""Formulas as Word's native equations (Office Math Markup Language)."""
+
+from xml.sax.saxutils import escape, quoteattr
+
+from exactsel.exam.exports import formulas
+
+_STYLES = {"plain": "", "upright": "p", "operator": "p", "bold": "b", "bold-italic": "bi"}
+_FONT = '<w:rPr><w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/></w:rPr>'
+# These have nothing on one side, which LibreOffice shows as a missing operand unless they are marked as text.
+_SIGNS = set("=≈≠<>≤≥+−×·⋅/")
+
+
+def equation(latex: str) -> str:
+    """Return an m:oMath element."""
+    return _tag("oMath", _row(formulas.parse_formula(latex)))
+
+
+def _tag(name: str, content: str) -> str:
+    return f"<m:{name}>{content}</m:{name}>"
+
+
+def _setting(name: str, value: str) -> str:
+    return f"<m:{name} m:val={quoteattr(value)}/>"
+
+
+def _object(name: str, settings: str = "", **rows: formulas.Row) -> str:
+    arguments = "".join(_tag(key, _row(row)) for key, row in rows.items())
+    return _tag(name, _tag(f"{name}Pr", settings) * bool(settings) + arguments)
+
+
+def _run(text: str, settings: str = "") -> str:
+    return _tag("r", f'{_tag("rPr", settings) * bool(settings)}{_FONT}<m:t xml:space="preserve">{escape(text)}</m:t>')
+
+
+def _row(row: formulas.Row) -> str:
+    return "".join(map(_node, row))
+
+
+def _node(node: formulas.Node) -> str:
+    match node:
+        case formulas.Atom(text, "text"):
+            return _run(text, "<m:nor/>")
+        case formulas.Atom(text, style):
+            return _run(text, _setting("sty", _STYLES[style]) if _STYLES[style] else "")
+        case formulas.Space(ems):
+            return _run("\u2003" * round(ems) or "\u2009" * (ems > 0), "<m:nor/>")
+        case formulas.Fraction(top, bottom, bar):
+            return _object("f", "" if bar else _setting("type", "noBar"), num=top, den=bottom)
+        case formulas.Root(body, degree):
+            return _object("rad", "" if degree else _setting("degHide", "1"), deg=degree, e=body)
+        case formulas.Accent(base, formulas.OVERLINE):
+            return _object("bar", _setting("pos", "top"), e=base)
+        case formulas.Accent(base, mark):
+            return _object("acc", _setting("chr", mark), e=base)
+        case formulas.Scripts():
+            return _scripts(node)
+        case formulas.Fenced(left, body, right):
+            return _object("d", _setting("begChr", left) + _setting("endChr", right), e=body)
+        case formulas.Matrix(rows):
+            return _tag("m", "".join(_tag("mr", "".join(_tag("e", _row(cell)) for cell in row)) for row in rows))
+
+
+def _scripts(node: formulas.Scripts) -> str:
+    base, below, above = node.base, node.below, node.above
+    if node.stacked and below and above:
+        return _object("limUpp", e=(formulas.Scripts(base, below, (), stacked=True),), lim=above)
+    if node.stacked:
+        return _object("limLow" if below else "limUpp", e=base, lim=below or above)
+    if below and above:
+        return _object("sSubSup", e=base, sub=below, sup=above)
+    return _object("sSub", e=base, sub=below) if below else _object("sSup", e=base, sup=above)

@@ -1,0 +1,142 @@
+"""A sheet as Typst source, for the functions of exam.typ. Every character of text is escaped or in a string."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from hashlib import sha256
+
+from exactsel.exam.exports import formulas, prose
+from exactsel.exam.exports.sheets import Choices, Heading, Picture, Piece, Room, Sheet, Text
+from exactsel.exam.exports.tables import Panel, panels
+
+_FONT_STYLES = {"plain": "{}", "upright": "upright({})", "bold": "bold(upright({}))", "bold-italic": "bold({})"}
+
+
+def sheet_source(sheet: Sheet) -> str:
+    heads = ", ".join(map(string, [sheet.title, sheet.label, sheet.note]))
+    return f"#sheet({heads}, {_flag(sheet.name_line)}, {{\n" + "\n".join(map(_piece, sheet.pieces)) + "\n})\n"
+
+
+def picture_path(picture: Picture) -> str:
+    return sha256(picture.figure.png).hexdigest()[:16] + ".png"
+
+
+def string(text: str) -> str:
+    r"""Return `text` as a string literal.
+
+    >>> print(string('#a "b" \\'))
+    "#a \u{22}b\u{22} \u{5c}"
+    """
+    return '"' + re.sub(r'["\\\x00-\x1f]', lambda found: _escaped(found[0]), text) + '"'
+
+
+def _piece(piece: Piece) -> str:
+    match piece:
+        case Heading(text, note):
+            return f"question({string(text)}, {string(note)})"
+        case Text(markdown, leads):
+            return _blocks(prose.parse_text(markdown), leads)
+        case Picture(figure):
+            return f"picture({string(picture_path(piece))}, {piece.inches}in, {string(figure.description)})"
+        case Choices(options, boxes):
+            items = (f"({string(label)}, {_line(prose.parse_line(text))})" for label, text in options)
+            return f"choices({_flag(boxes)}, {_array(items)})"
+        case Room(inches, answer_line):
+            return f"room({inches}in, {_flag(answer_line)})"
+
+
+def _blocks(blocks: Iterable[prose.Block], leads: bool = False) -> str:
+    return "\n".join(f"block(sticky: true, width: 100%, {{{_block(b)}}})" if leads else _block(b) for b in blocks)
+
+
+@lru_cache(maxsize=4096)
+def _block(block: prose.Block) -> str:
+    match block:
+        case prose.Paragraph(line):
+            return f"par({_line(line)})"
+        case prose.Display(latex):
+            return f"formula($display({_row(formulas.parse_formula(latex))})$)"
+        case prose.Verbatim(text):
+            return f"raw({string(text)}, block: true)"
+        case prose.Items(first, items):
+            contents = ", ".join(f"{{{_blocks(item)}}}" for item in items)
+            return f"list({contents})" if first is None else f"enum(start: {first}, {contents})"
+        case prose.Table():
+            return "\n".join(map(_panel, panels(block)))
+
+
+def _panel(panel: Panel) -> str:
+    columns = _array(f"{share:.3f}fr" if panel.wraps else "auto" for share in panel.shares)
+    rows = _array(_array(map(_line, row)) for row in panel.table.rows)
+    return f"ruled({columns}, {_array(panel.table.align)}, {_flag(panel.long)}, {rows})"
+
+
+def _line(line: prose.Line) -> str:
+    return "[" + "".join(f"#{_span(span)};" for span in line) + "]"
+
+
+def _span(span: prose.Span) -> str:
+    match span.kind:
+        case "math":
+            return f"(${_row(formulas.parse_formula(span.text))}$)"
+        case "break":
+            return "linebreak()"
+    content = f"raw({string(span.text)})" if span.kind == "code" else string(span.text)
+    content = f"emph({content})" if span.italic else content
+    return f"strong({content})" if span.bold else content
+
+
+def _row(row: formulas.Row) -> str:
+    source = ""
+    for node in row:
+        # Typst shows a space that stands next to words or to a bar, so those get an empty comment instead.
+        source += "/**/" * bool(source) + _node(node)
+    return source or '""'
+
+
+def _node(node: formulas.Node) -> str:
+    match node:
+        case formulas.Atom(text, "text"):
+            return f"upright({string(text)})"
+        case formulas.Atom(text, "operator"):
+            return f"op({string(text)})"
+        case formulas.Atom(text, style):
+            return _FONT_STYLES[style].format(_escaped(text) if len(text) == 1 else string(text))
+        case formulas.Space(ems):
+            return f"#h({ems}em);"
+        case formulas.Fraction(top, bottom, bar):
+            return f"{'frac' if bar else 'vec'}({'' if bar else 'delim: #none, '}{_row(top)}, {_row(bottom)})"
+        case formulas.Root(body, degree):
+            return f"root({_row(degree)}, {_row(body)})" if degree else f"sqrt({_row(body)})"
+        case formulas.Accent(base, formulas.OVERLINE):
+            return f"overline({_row(base)})"
+        case formulas.Accent(base, mark):
+            return f"accent({_row(base)}, {_escaped(mark)})"
+        case formulas.Scripts():
+            return _scripts(node)
+        case formulas.Fenced(left, body, right):
+            return f"lr({_escaped(left)} {_row(body)} {_escaped(right)})"
+        case formulas.Matrix(rows):
+            return "mat(delim: #none, " + "; ".join(", ".join(map(_row, row)) for row in rows) + ")"
+
+
+def _scripts(node: formulas.Scripts) -> str:
+    parts = [f"limits({_row(node.base)})" if node.stacked else _row(node.base)]
+    parts += [f"b: {_row(node.below)}"] if node.below else []
+    if count := node.primes:
+        parts.append(f"tr: primes(#{count})")
+    elif node.above:
+        parts.append(f"t: {_row(node.above)}")
+    return f"attach({', '.join(parts)})"
+
+
+def _escaped(text: str) -> str:
+    return "".join(rf"\u{{{ord(character):x}}}" for character in text)
+
+
+def _array(items: Iterable[str]) -> str:
+    return "(" + "".join(f"{item}, " for item in items) + ")"
+
+
+def _flag(value: bool) -> str:
+    return "true" if value else "false"

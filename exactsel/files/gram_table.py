@@ -1,18 +1,21 @@
 """A square table of cross-products or correlations as the givens of a problem."""
 
-from dataclasses import replace
-from itertools import combinations
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import combinations, combinations_with_replacement
 
-from exactsel.errors import InputError, located, quoted
+from exactsel.errors import InputError, LimitError, quoted
 from exactsel.exact.field import to_sympy
 from exactsel.exact.printing import show
-from exactsel.exact.surd import Number
+from exactsel.exact.surd import Number, Surd
 from exactsel.exact.syntax import find_name
+from exactsel.files.printed import PrintedNumber, given_numbers
+from exactsel.limits import COLUMNS
 from exactsel.regression.design import Choice
 from exactsel.regression.gram import Gram
-from exactsel.regression.names import name_list
+from exactsel.regression.names import bare, name_list, undecorated
 from exactsel.regression.problem import Givens
-from exactsel.regression.table import Numbers, Table, read_column
+from exactsel.regression.table import Table
 from exactsel.regression.tableau import RESPONSE, Tableau
 
 ONES = "1"
@@ -20,7 +23,9 @@ ONES = "1"
 
 def gram_givens(table: Table, choice: Choice, rows: int | None, intercept: bool, scale: Number) -> Givens:
     """Return the givens. A column named 1 holds the sums; without one, the entries are taken as centred."""
-    names, entries = _square(table, scale)
+    read = GramTable.read(table)
+    names = read.names
+    entries = [[read.entry(i, j).value * scale for j in range(len(names))] for i in range(len(names))]
     response = find_name(choice.response or "y", names, "response")
     ones = [names.index(ONES)] if ONES in names else []
     excluded = [find_name(name, names) for name in name_list(choice.exclude, names)]
@@ -40,41 +45,63 @@ def gram_givens(table: Table, choice: Choice, rows: int | None, intercept: bool,
     warnings = _impossibilities(block, [names[i] for i in ones + order])
     predictors = tuple(names[i] for i in order[:-1])
     source = replace(gram, possible=not warnings)
+    if source.possible and rows is not None and rows < len(order) + intercept:
+        full = source.state(tuple(range(len(predictors))), keep=())
+        if (needed := full.rank + bool(full.rss) + intercept) > rows:
+            warnings.append(f"No data have these givens: they need at least {needed} rows, and rows is {rows}.")
     return Givens(predictors, source, names[response], rows, intercept, None, relative, tuple(notes), tuple(warnings))
 
 
 def _rows(count: Number, rows: int | None) -> int:
-    if count != int(count) or count < 1 or rows not in (None, count):
+    if isinstance(count, Surd) or count.q != 1 or count < 1 or rows not in (None, count):
         raise InputError(f"the entry of 1 with itself is {count}, but it must be the number of rows.")
     return int(count)
 
 
-def _square(table: Table, scale: Number) -> tuple[list[str], list[list[Number]]]:
-    """Return the names and the symmetric matrix. Rows may have labels, and one triangle may be blank."""
-    labelled = len(table.names) == table.rows + 1
-    names = list(table.names[labelled:])
-    if len(names) != table.rows or len(set(names)) < len(names):
-        raise InputError(
-            f"needs a row for each of its {len(names)} columns, each with its own name; it has {table.rows}."
-        )
-    for row, label in enumerate(table.columns[0] if labelled else ()):
-        with located(table.place(row)):
-            if find_name(str(label).strip(), names) != row:
-                raise InputError("the rows must stand in the order of the columns.")
-    entries: list[list[Number]] = []
-    for index in range(labelled, len(table.names)):
-        values = read_column(table, index)
-        if not isinstance(values, Numbers):
-            raise InputError(f"column {quoted(table.names[index])} holds text, where numbers are needed.")
-        entries.append([None if row in values.missing else value * scale for row, value in enumerate(values.column)])
-    for i, name in enumerate(names):
-        for j in range(i + 1):
-            given = [value for value in (entries[i][j], entries[j][i]) if value is not None]
+@dataclass(frozen=True)
+class GramTable:
+    """The table as read. Rows may have labels, and one triangle may be blank."""
+
+    names: list[str]
+    numbers: Mapping[tuple[int, int], PrintedNumber]  # by row and column of the table
+    offset: int  # 1 if the first column holds labels
+
+    @classmethod
+    def read(cls, table: Table) -> "GramTable":
+        offset = int(len(table.names) == table.rows + 1)
+        names = [_name(heading) for heading in table.names[offset:]]
+        if len(names) != table.rows or len(set(names)) < len(names) or not all(names):
+            count = len(table.names)
+            raise InputError(
+                f"needs a row for each of its {count} columns, each with its own name; it has {table.rows}."
+            )
+        if len(names) > COLUMNS + 2:
+            raise LimitError(f"there are more than {COLUMNS} predictors, which is the limit.")
+        for row, label in enumerate(table.columns[0] if offset else ()):
+            if bare(_name(str(label))) != bare(names[row]):
+                raise InputError(
+                    f"{table.place(row)} starts with {quoted(label)}, not {quoted(names[row])}. The table needs a row "
+                    "for each column, in the same order."
+                )
+        read = cls(names, given_numbers(table, range(offset, len(table.names))), offset)
+        for i, j in combinations_with_replacement(range(len(names)), 2):
+            given = [read.numbers[place].value for place in read.places(i, j)]
             if not given or given[0] != given[-1]:
                 fault = " and ".join(show(to_sympy(value)) for value in given) or "missing"
-                raise InputError(f"the two entries of {quoted(name)} with {quoted(names[j])} are {fault}.")
-            entries[i][j] = entries[j][i] = given[0]
-    return names, entries
+                raise InputError(f"the entries of {quoted(names[i])} with {quoted(names[j])} are {fault}.")
+        return read
+
+    def places(self, i: int, j: int) -> list[tuple[int, int]]:
+        """Return the cells that hold the entry of two variables."""
+        return [place for place in sorted({(i, j + self.offset), (j, i + self.offset)}) if place in self.numbers]
+
+    def entry(self, i: int, j: int) -> PrintedNumber:
+        """Of the two cells, return the one with more digits."""
+        return min((self.numbers[place] for place in self.places(i, j)), key=lambda number: number.radius)
+
+
+def _name(heading: str) -> str:
+    return ONES if bare(heading) in ("1", "(intercept)", "intercept") else undecorated(heading)
 
 
 def _impossibilities(entries: list[list[Number]], names: list[str]) -> list[str]:

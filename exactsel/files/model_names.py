@@ -1,36 +1,100 @@
 """Models as books write them in a table's cell."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from exactsel.regression.names import means_empty, name_list, undecorated
+from exactsel import limits
+from exactsel.errors import LimitError, quoted
+from exactsel.regression.names import bare, means_empty, name_list, undecorated
 
+FULL = "(all)"  # stands for every predictor
+_FULL = {"full", "fullmodel", "all", "allpredictors"}
+_EMPTY = {"nopredictors", "interceptonlymodel", "intercept-only", "emptymodel", "constantonly", "meanonly", "0", "ø"}
 _JOINED = re.compile(r"(?:[A-Za-z][0-9]+){2,}")
+_NUMBERS = re.compile(r"[0-9]+(?:[ ,+]+[0-9]+)*")
+_PARAMETER = re.compile(r"(?:\\beta|β|\bb)_?\{?[0-9₀-₉]+\}?|\\(?:var)?epsilon|ε")
 
 
-def written_models(cell: str, known: Sequence[str] = ()) -> list[list[str]]:
+def are_numbered(cells: Iterable[str], known: Sequence[str] = ()) -> bool:
+    """Tell whether a column writes x1, x2 as "1 2". Otherwise a lone 1 is the intercept, as in R."""
+    plain = (_unbracketed(undecorated(cell)) for cell in cells if cell not in known)
+    return any(_NUMBERS.fullmatch(cell) and cell not in ("0", "1") for cell in plain)
+
+
+def written_models(cell: str, known: Sequence[str] = (), numbered: bool = False) -> list[list[str]]:
     r"""Return the predictors of each model in a cell. "or" separates models; a comma, + or "and" their predictors.
+
+    A name is returned as it stands in `known`, if it is there. The full model is [FULL].
 
     >>> written_models(r"\(x_1,x_3\) or \(x_2,x_3\)"), written_models("Empty"), written_models("y ~ age + dose")
     ([['x1', 'x3'], ['x2', 'x3']], [[]], [['age', 'dose']])
     """
-    if cell.strip() in known:
-        return [[cell.strip()]]
-    return [_predictors(part, known) for part in re.split(r"\s+or\s+", cell)]
+    if len(cell) > limits.MODEL_TEXT:
+        raise LimitError(f"the model {quoted(cell)} is longer than the limit of {limits.MODEL_TEXT:,} characters.")
+    reader = _Reader(known, numbered)
+    if name := reader.find(cell):
+        return [[name]]
+    text = " ".join(re.sub(r"\\text\{ ?(or|and) ?\}", r" \1 ", cell).split())
+    return [reader.model(part) for part in text.split(" or ")]
 
 
-def _predictors(text: str, known: Sequence[str]) -> list[str]:
-    names = []
-    for piece in name_list(text.rpartition("~")[2], known):
-        if piece in known:
-            names.append(piece)
-            continue
-        for part in re.split(r"[+;&]|\band\b", piece):
-            name = part.strip() if part.strip() in known else undecorated(part)
-            if name.count("(") != name.count(")") or re.fullmatch(r"\([^()]*\)", name):
-                name = name.strip("()")
-            if name not in known and _JOINED.fullmatch(name.replace(" ", "")):
-                names += re.findall("[A-Za-z][0-9]+", name)
-            elif name in known or not means_empty(name):
-                names.append(name)
-    return names
+def _unbracketed(text: str) -> str:
+    """Return `text` without brackets around the whole of it."""
+    inner = text[1:-1]
+    return inner.strip() if text[:1] + text[-1:] in ("()", "[]") and inner.find("(") <= inner.find(")") else text
+
+
+class _Reader:
+    def __init__(self, known: Sequence[str], numbered: bool) -> None:
+        self.known, self.numbered = known, numbered
+
+    def find(self, text: str) -> str | None:
+        """Return the one known name that `text` spells. The product x1*x2 may be written x1x2 or x1:x2."""
+        if text.strip() in self.known:
+            return text.strip()
+        for key in (bare, _without_times):
+            wanted = key(text)
+            if len(matches := [name for name in self.known if key(name) == wanted]) == 1:
+                return matches[0]
+        return None
+
+    def model(self, text: str) -> list[str]:
+        if "=" in text and _PARAMETER.search(text):
+            text = _PARAMETER.sub("", text.rpartition("=")[2])
+        formula = re.split(r"\\sim|(?<!,)~", text)
+        text = _unbracketed(re.sub(r"\\[()]|\$", "", formula[-1]).strip().strip("*"))
+        plain = _unbracketed(undecorated(text))
+        if name := self.find(plain):
+            return [name]
+        if bare(plain) in _FULL or (plain == "." and len(formula) > 1):
+            return [FULL]
+        if self.numbered and len(formula) == 1 and _NUMBERS.fullmatch(plain) and plain != "0":
+            # With under ten predictors, 124 is x1, x2, x4.
+            digits = re.findall("[0-9]+" if len(self.known) > 9 or not plain.isdigit() else "[0-9]", plain)
+            return [self.find(f"x{digit}") or f"x{digit}" for digit in digits]
+        pieces = name_list(text if any("," in name for name in self.known) else plain, self.known)
+        parts = [part for piece in pieces for part in ([piece] if self.find(piece) else _terms(piece))]
+        return [name for part in parts for name in self.names(part, alone=len(parts) == 1)]
+
+    def names(self, part: str, alone: bool) -> list[str]:
+        """Return the names in one term. A term that is `alone` may be a whole model without commas: x1x2, or A B."""
+        if name := self.find(part):
+            return [name]
+        text = _unbracketed(undecorated(part))
+        if means_empty(text) or bare(text) in _EMPTY:
+            return []
+        if alone and _JOINED.fullmatch(text.replace(" ", "")):
+            return [self.find(one) or one for one in re.findall("[A-Za-z][0-9]+", text.replace(" ", ""))]
+        for split in (text.split(), list(text)) if alone else ():
+            found = [self.find(one) or "" for one in split[: len(self.known) + 1]]
+            if all(found) and len(set(found)) == len(split):
+                return found
+        return [self.find(text) or text]
+
+
+def _terms(piece: str) -> list[str]:
+    return re.split(r"[+;&]|\band\b", piece)
+
+
+def _without_times(name: str) -> str:
+    return re.sub(r"[*:×·]|times|cdot", "", bare(name).replace("²", "^2").replace("³", "^3"))

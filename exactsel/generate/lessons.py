@@ -1,0 +1,95 @@
+"""What a table of RSS can teach: the sizes at which the right searches miss, and the penalties that select them.
+
+This is a quick screen on whole numbers. The real searches have the last word.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+
+from exactsel.generate.request import MISSING, Request
+
+
+@dataclass(frozen=True)
+class Route:
+    """A search's RSS at each size, and the models (bit masks) that it may hold there under some tie rule."""
+
+    rss: Sequence[int]
+    models: Sequence[Sequence[int]]
+
+    @property
+    def tied(self) -> bool:
+        return any(len(models) > 1 for models in self.models)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """Under RSS + λk with `least` < λ < `most`, the optimum has `size` predictors and the right searches miss it."""
+
+    routes: dict[str, Route]  # best, forward and backward
+    size: int
+    least: Fraction
+    most: Fraction
+
+    @property
+    def optimum(self) -> int:
+        return self.routes["best"].models[self.size][0]
+
+
+def greedy_route(table: Sequence[int], adding: bool, ties: bool) -> Route | None:
+    """Return the route, or None if a tie rule could change an RSS on it. Unless `ties`, any tie gives None."""
+    full = len(table) - 1
+    bits = _of_each_size(full.bit_length())[1]
+    models = [[0 if adding else full]]
+    for _ in bits:
+        following: list[int] = []
+        for model in models[-1]:
+            moves = [model ^ bit for bit in bits if bool(model & bit) != adding]
+            least = min(map(table.__getitem__, moves))
+            if following and least != table[following[0]]:
+                return None
+            following += [move for move in moves if table[move] == least and move not in following]
+        if len(following) > 1 and not ties:
+            return None
+        models.append(following)
+    if not adding:
+        models.reverse()
+    return Route([table[held[0]] for held in models], models)
+
+
+@cache
+def _of_each_size(predictors: int) -> list[list[int]]:
+    return [[S for S in range(1 << predictors) if S.bit_count() == size] for size in range(predictors + 1)]
+
+
+def lessons(table: Sequence[int], request: Request) -> Iterator[Lesson]:
+    """Yield a lesson for each size of optimum at which `table` meets the request."""
+    forward = greedy_route(table, True, request.ties)
+    backward = forward and greedy_route(table, False, request.ties)
+    if not forward or not backward:
+        return
+    by_size = _of_each_size(request.predictors)
+    least = [min(map(table.__getitem__, models)) for models in by_size]
+    greedy = {"forward": forward, "backward": backward}
+    missing = [tuple(method for method in greedy if greedy[method].rss[k] > rss) for k, rss in enumerate(least)]
+    # Each coefficient path starts with forward's first column, so it is led astray where that column is a decoy.
+    wanted = MISSING.get(request.fails, ("forward",))
+    sizes = [k for k in range(1, request.predictors) if missing[k] == wanted]
+    if request.fails not in MISSING:
+        sizes = [k for k in range(2, request.predictors) if "forward" in missing[k] and request.miss_at in (None, k)]
+    elif request.criterion and request.criterion.penalty == 0:
+        sizes = [request.predictors]
+    if not sizes or (request.ties and not any(greedy[method].tied for method in wanted or greedy)):
+        return
+    if request.miss_at and not (missing[request.miss_at] and {*wanted} <= {*missing[request.miss_at]}):
+        return
+    best = Route(least, [[S for S in models if table[S] == rss] for models, rss in zip(by_size, least)])
+    if best.tied and not request.ties:
+        return
+    for k in sizes:
+        # The optimum is a corner of the lower convex hull of RSS against size, and λ lies between its two slopes.
+        lower = max((Fraction(least[k] - rss, j - k) for j, rss in enumerate(least) if j > k), default=Fraction(0))
+        upper = min(Fraction(rss - least[k], k - j) for j, rss in enumerate(least) if j < k)
+        if lower < upper and (request.fails in MISSING or not forward.models[1][0] & best.models[k][0]):
+            yield Lesson({"best": best, **greedy}, k, lower, upper)

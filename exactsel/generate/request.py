@@ -1,0 +1,114 @@
+"""What is asked of the generator, and the requests that no data can meet."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from sympy import Expr, S
+
+from exactsel import limits
+from exactsel.errors import InputError, located, one_of, quoted, whole_number
+from exactsel.exact.field import to_sympy
+from exactsel.exact.order import compare
+from exactsel.exact.reading import to_number
+from exactsel.regression.criteria import Criterion, criterion_named
+
+# The subset searches whose selection must score worse than the optimum. The others must reach it.
+MISSING = {"forward": ("forward",), "backward": ("backward",), "both": ("forward", "backward"), "none": ()}
+PATH_METHODS = ("pursuit", "omp", "lar", "lasso")
+BY_HAND = 5  # up to this many predictors, entries have two digits and every RSS two decimal places
+
+
+@dataclass(frozen=True)
+class Request:
+    """The options of `counterexamples`, checked."""
+
+    fails: str
+    predictors: int
+    rows: int
+    criterion: Criterion | None  # None leaves the penalty to the generator
+    ties: bool
+    miss_at: int | None
+    gap: Expr
+
+    @property
+    def by_hand(self) -> bool:
+        return self.predictors <= BY_HAND
+
+    @cached_property
+    def least_gap(self) -> float:
+        """`gap`, for the screens."""
+        return float(self.gap)
+
+
+def request_of(
+    fails: str, predictors: Any, rows: Any, criterion: str | Criterion | None, ties: bool, miss_at: Any, gap: Any
+) -> Request:
+    """Return the request, or raise `InputError` with the reason that it cannot be met."""
+    one_of("--fails", fails, [*MISSING, *PATH_METHODS])
+    if predictors is None:
+        predictors = 4 if fails == "both" else 3
+    predictors = whole_number("--predictors", predictors, 2, limits.GENERATED_PREDICTORS)
+    if predictors == 2 and (fails != "none" or miss_at is not None):
+        raise InputError(
+            "a greedy search cannot miss with two predictors: it finds the best single one, and there is only one "
+            f"pair. Use --predictors {4 if fails == 'both' else 3} or more."
+        )
+    if predictors == 3 and fails == "both":
+        raise InputError(
+            "forward and backward cannot both miss with three predictors: forward finds the best single predictor, "
+            "and backward the best pair. Use --predictors 4 or more."
+        )
+    scoring = None if criterion is None else _usable(criterion_named(criterion), fails)
+    size = None if miss_at is None else _missable(whole_number("--miss-at", miss_at, 0), fails, predictors)
+    return Request(fails, predictors, _rows(rows, predictors, scoring), scoring, bool(ties), size, _gap(gap, fails))
+
+
+def _usable(criterion: Criterion, fails: str) -> Criterion:
+    if not criterion.by_rss:
+        raise InputError(
+            f"the generator needs a criterion that depends on RSS and size alone, and {quoted(criterion.name)} does not."
+        )
+    if criterion.penalty == 0 and fails != "none":
+        raise InputError("with no penalty the full model is optimal, and every path holds it. Use a positive penalty.")
+    return criterion
+
+
+def _missable(size: int, fails: str, predictors: int) -> int:
+    least = 1 if fails in ("backward", "none") else 2
+    most = predictors - (2 if fails in ("backward", "both") else 1)
+    if least <= size <= most:
+        return size
+    if size == 0 or size >= predictors:
+        reason = f"of {predictors} predictors there is {'no' if size > predictors else 'only one'} model of that size"
+    elif size == 1:
+        reason = f"the first step of {'forward' if fails == 'both' else fails} takes the best single predictor"
+    else:
+        reason = "the first step of backward leaves the best model of that size"
+    sizes = f"from {least} to {most}" if least < most else str(least)
+    raise InputError(f"--miss-at {size} is impossible: {reason}. Here it must be {sizes}.")
+
+
+def _rows(rows: Any, predictors: int, criterion: Criterion | None) -> int:
+    """The full model needs a residual, and as many degrees of freedom as the criterion asks for."""
+    needed = predictors + 1 + (criterion.spare or 1 if criterion else 1)
+    fewest = max(8, needed + -needed % 4)
+    if rows is None:
+        return fewest
+    given = whole_number("--rows", rows, 1, limits.GENERATED_ROWS)
+    if given % 4:
+        raise InputError(f"--rows is {given}, but centred, orthogonal vectors of signs need a multiple of 4.")
+    if given < fewest:
+        under = f" under {criterion.label}" if criterion and (criterion.spare or 1) > 1 else ""
+        raise InputError(f"--rows is {given}, but {predictors} predictors need at least {fewest}{under}.")
+    return given
+
+
+def _gap(gap: Any, fails: str) -> Expr:
+    with located("--gap"):
+        least = S.Zero if gap is None else to_sympy(to_number(gap))
+    if compare(least, S.Zero) < 0:
+        raise InputError(f"--gap must not be negative, and it is {quoted(gap)}.")
+    if least != 0 and fails == "none":
+        raise InputError("--gap does not go with --fails none, where every search reaches the best score.")
+    return least

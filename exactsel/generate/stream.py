@@ -1,0 +1,192 @@
+"""The generator: solve a design once, try responses on it, and tune the first that teaches the lesson."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from math import gcd
+from operator import mul
+from typing import Any
+
+from exactsel import limits
+from exactsel.errors import ExactselError, whole_number
+from exactsel.generate.basis import sign_vectors
+from exactsel.generate.chance import Chance
+from exactsel.generate.designs import Coordinates, Design, Style, draw_design
+from exactsel.generate.example import Example, meets
+from exactsel.generate.layout import Dealer, lay_out
+from exactsel.generate.lessons import lessons
+from exactsel.generate.request import Request, request_of
+from exactsel.generate.tuning import tunings
+from exactsel.regression.criteria import Criterion
+
+_RESPONSES = 16  # tried on each design
+_PATIENCE = 4_000_000  # the work after which the search for one more example ends: about one unit an RSS
+_LARGEST_ENTRY = 99  # in hand work
+_SCALES = sorted({1, 2, 3, 4, 6, 8, *(unit * 10**power for unit in (5, 7, 10, 15, 20, 30) for power in range(6))})
+
+
+class Shortfall(ExactselError):
+    """The search for a further example ended without one. `found` counts those before it."""
+
+    def __init__(self, message: str, found: int = 0) -> None:
+        super().__init__(message)
+        self.found = found
+
+
+def counterexamples(
+    fails: str = "forward",
+    predictors: int | None = None,
+    seed: int | str = 1,
+    *,
+    count: int | None = None,
+    rows: int | None = None,
+    criterion: str | Criterion | None = None,
+    ties: bool = False,
+    miss_at: int | None = None,
+    gap: Any = None,
+) -> Iterator[Example]:
+    """Return an iterator over distinct data sets on which the methods named by `fails` miss the optimum.
+
+    `fails` is forward, backward, both or none; or pursuit, omp, lar or lasso. The other options are those of
+    `exactsel generate`. Each example has passed the exact searches, and a seed gives the same ones everywhere.
+    An impossible request raises `InputError` at once. The iterator raises `Shortfall` when it finds no more.
+
+    >>> example = next(counterexamples(fails="both", predictors=4, seed=1))
+    >>> example.comparison.missed
+    ('forward', 'backward')
+    """
+    request = request_of(fails, predictors, rows, criterion, ties, miss_at, gap)
+    if count is not None:
+        count = whole_number("--count", count, 1, limits.EXAMPLES)
+    seed = seed if isinstance(seed, str) else whole_number("--seed", seed, 0)
+    return islice(_examples(request, Chance(f"{seed} {fails} {request.predictors}"), count), count)
+
+
+def _examples(request: Request, chance: Chance, count: int | None) -> Iterator[Example]:
+    run, effort, work = _Run(request, chance), 0, 0
+    while work < _PATIENCE:
+        if example := run.attempt(_Reach(effort)):
+            yield example
+            effort, work = effort // 2, 0
+        else:
+            effort, work = effort + 1, work + _RESPONSES * (2**request.predictors + 12)
+    found = len(run.shapes)
+    options = {"--gap": request.gap != 0, "--criterion": request.criterion, "--ties": request.ties}
+    eased = [name for name, given in (options | {"--miss-at": request.miss_at}).items() if given]
+    remedies = ["a lower --count"] * bool(found) + [f"without {' or '.join(eased)}"] * bool(eased)
+    raise Shortfall(
+        f"found {found:,}{f' of the {count:,}' if count else ''} examples, and the search for another ended without "
+        f"one. Try {', '.join([*remedies, 'or ' * bool(remedies) + 'more predictors'])}.",
+        found,
+    )
+
+
+@dataclass(frozen=True)
+class _Reach:
+    """How large the numbers may be. They start small, and grow with the `effort`: the designs that led nowhere."""
+
+    effort: int
+
+    @property
+    def level(self) -> int:
+        return (self.effort // 8).bit_length()
+
+    @property
+    def column_coefficients(self) -> list[int]:
+        sizes = [1, 1, 1, 1, 2, 2, 2, 3, 3, 4, 5][: 4 + self.level]
+        return [sign * size for size in sizes for sign in (1, -1)]
+
+    @property
+    def response_coefficients(self) -> range:
+        return range(-3 - self.level, 4 + self.level)
+
+    @property
+    def largest_entry(self) -> int:
+        return min(15 + self.effort // 4, _LARGEST_ENTRY)
+
+
+class _Run:
+    """What one run of the generator remembers."""
+
+    def __init__(self, request: Request, chance: Chance) -> None:
+        self.request, self.chance = request, chance
+        self.dealer = Dealer(chance, request.predictors)
+        self.shapes: set[tuple[int, ...]] = set()
+
+    def attempt(self, reach: _Reach) -> Example | None:
+        """Draw a design, and return the example of the first response that serves."""
+        design = draw_design(self.chance, self.request.predictors, self._style(reach))
+        if design is None:
+            return None
+        responses = [self._response(design, reach) for _ in range(_RESPONSES)]
+        for y in sorted(responses, key=lambda y: sum(map(abs, y))):
+            if example := self._example(design, y, reach):
+                return example
+        return None
+
+    def _style(self, reach: _Reach) -> Style:
+        request, share = self.request, self.chance.share
+        predictors, spare = request.predictors, len(sign_vectors(request.rows)) - request.predictors - 1
+        loose = share() < 0.5
+        return Style(
+            vectors=predictors + (self.chance.pick(range(min(spare, 2) + 1)) if loose and reach.level > 1 else 0),
+            coefficients=reach.column_coefficients,
+            earlier=min(0.75, 4 / predictors),
+            later=loose * 1.2 / predictors,
+            # 100·rows would make every RSS a short decimal. Far more designs allow ninths, which a response can cancel.
+            minors_divide=900 * request.rows * request.by_hand,
+        )
+
+    def _response(self, design: Design, reach: _Reach) -> Coordinates:
+        """Return a combination of the predictors or, less often, of the basis vectors, in lowest terms."""
+        pick, sizes = self.chance.pick, reach.response_coefficients
+        if self.chance.share() < 0.6:
+            slopes = [pick(sizes) for _ in design.columns]
+            y = [sum(map(mul, slopes, row)) for row in zip(*design.columns)]
+        else:
+            y = [pick(sizes) for _ in design.columns[0]]
+        common = gcd(*y) or 1
+        return [value // common for value in y]
+
+    def _example(self, design: Design, y: Coordinates, reach: _Reach) -> Example | None:
+        request = self.request
+        if request.by_hand and sum(map(abs, y)) >= reach.largest_entry:
+            return None
+        table = design.rss_table(y)
+        for lesson in self.chance.shuffled(lessons(table, request)):
+            if (shape := _shape(table)) in self.shapes:
+                return None
+            for tuning in tunings(lesson, design.denominator, request, self._sizes(design, table, y, reach)):
+                columns = [design.columns[i] for i in self.dealer.order(lesson.optimum)]
+                basis, coefficients = lay_out(columns, [tuning.scale * c for c in y], tuning.noise, request.rows)
+                example = Example(request.fails, basis, coefficients, tuning.criterion.name, len(self.shapes) + 1)
+                if not meets(example, request):
+                    return None
+                self.shapes.add(shape)
+                self.dealer.dealt(lesson.optimum)
+                return example
+        return None
+
+    def _sizes(
+        self, design: Design, table: Sequence[int], y: Coordinates, reach: _Reach
+    ) -> Iterator[tuple[int, Sequence[int]]]:
+        """Yield each scale that the response may have, with the noises that then fit, one of the smallest first."""
+        request, weight, first = self.request, sum(map(abs, y)), self.chance.pick([1, 2, 2, 3])
+        hundredths = 100 * request.rows * gcd(*table)
+        for scale in _SCALES:
+            room = min(3 * scale * weight, 40)
+            if request.by_hand:
+                room = min(room, reach.largest_entry - scale * weight)
+                if room < 1:
+                    return
+                if scale**2 * hundredths % design.denominator:
+                    continue
+            yield scale, [min(first, room), *range(1, room + 1)]
+
+
+def _shape(table: Sequence[int]) -> tuple[int, ...]:
+    """Return what the order and signs of the columns, their scales and the noise all leave as it is."""
+    gains = sorted(rss - table[-1] for rss in table)
+    gains = [*gains[:31], gains[-1]]
+    common = gcd(*gains)
+    return tuple(gain // common for gain in gains)

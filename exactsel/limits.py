@@ -29,3 +29,6 @@ MODEL_TEXT = 20_000  # characters in a written model
 TIED_ROUTES = 20_000  # partial paths followed to see whether another tie rule leads to a printed answer
 ROUNDED_CELLS = 20_000  # rounded givens over which a value is enclosed
 LISTED_MODELS = 5_000  # rows of a table of models
+STRATEGY_ROWS = 2_000  # rows of a problem that a Hypothesis strategy draws
+STRATEGY_PREDICTORS = 40
+ASSERTION_MODELS = 20_000  # models that an assertion visits in search of a tie-break that gives the answer

@@ -1,0 +1,10 @@
+"""Hypothesis strategies for regression problems that floating-point code sees exactly. Needs the `testing` extra."""
+
+from exactsel.extras import require
+
+require("hypothesis", "testing")
+require("numpy", "testing")  # Left to the first example, this import would count against Hypothesis's deadline.
+
+from exactsel.strategies.drawing import problems  # noqa: E402
+
+__all__ = ["problems"]

@@ -1,0 +1,61 @@
+"""Exact tests for the structures that a problem can have by accident, or lack by accident."""
+
+from collections.abc import Callable
+from itertools import combinations
+
+from exactsel.regression.problem import Problem
+from exactsel.search.best import best_subset
+from exactsel.search.greedy import backward, forward
+from exactsel.search.paths import lar, lasso, omp
+
+_ENUMERATED = 12  # predictors, up to which best subset is searched for ties
+
+
+def is_lively(problem: Problem) -> bool:
+    """Tell whether the predictors explain any of the response. If not, every method returns nothing."""
+    return any(problem.gram.entries[-1][:-1])
+
+
+def is_dependent(problem: Problem) -> bool:
+    """Tell whether the rank is lower than the numbers of rows and columns make it."""
+    return problem.scored(problem.full).slopes < min(len(problem.names), problem.known_rows - problem.intercept)
+
+
+def fits_perfectly(problem: Problem) -> bool:
+    return not problem.scored(problem.full).inner_rss
+
+
+def is_orthogonal(problem: Problem) -> bool:
+    gram = problem.gram.entries
+    return len(problem.names) > 1 and not any(gram[i][j] for i, j in combinations(problem.full, 2))
+
+
+def has_suppressor(problem: Problem) -> bool:
+    """Tell whether a predictor that is orthogonal to the response lowers the RSS of another."""
+    *rows, products = problem.gram.entries
+    return any(not row[-1] and any(row[j] * products[j] for j in problem.full) for row in rows)
+
+
+def subsets_tie(problem: Problem) -> bool:
+    """Tell whether forward selection or backward elimination meets a tie in RSS."""
+    return any(step.tied for search in (forward, backward) for step in search(problem, "rss+0k").steps)
+
+
+def anything_ties(problem: Problem) -> bool:
+    """Tell whether any subset search meets a tie, or OMP, LAR or the lasso does on either scale."""
+    if subsets_tie(problem):
+        return True
+    if len(problem.names) <= _ENUMERATED and any(step.tied for step in best_subset(problem, "rss+0k").steps):
+        return True
+    paths = (method(problem, scale=scale) for method in (omp, lar, lasso) for scale in ("raw", "unit"))
+    return any(step.ties or len(step.chosen) > 1 or len(step.left) > 1 for path in paths for step in path.steps)
+
+
+# For each switch, what must hold if it is True, and what must not if it is False. The cheapest come first.
+TESTS: dict[str, tuple[Callable[[Problem], bool], Callable[[Problem], bool]]] = {
+    "orthogonal": (is_orthogonal, is_orthogonal),
+    "suppressor": (has_suppressor, has_suppressor),
+    "dependent": (is_dependent, is_dependent),
+    "perfect_fit": (fits_perfectly, fits_perfectly),
+    "ties": (subsets_tie, anything_ties),
+}

@@ -1,0 +1,130 @@
+"""The strategy for problems."""
+
+from collections.abc import Sequence
+from random import Random
+
+from hypothesis import reject
+from hypothesis import strategies as st
+from hypothesis.errors import InvalidArgument
+
+from exactsel import limits
+from exactsel.errors import InputError, whole_number
+from exactsel.regression.problem import Problem
+from exactsel.strategies.building import LARGEST, Material, build
+from exactsel.strategies.detecting import TESTS, is_lively
+from exactsel.strategies.plan import Plan
+
+_VALUES = st.integers(-LARGEST, LARGEST)
+_NOW_AND_THEN = st.sampled_from([False, False, False, True])
+_DRAWN_CELLS = 300  # Hypothesis bounds an example's size, so cells past these come from one drawn seed.
+_ATTEMPTS = 200
+
+
+def problems(
+    *,
+    min_rows: int = 2,
+    max_rows: int | None = None,
+    min_predictors: int | None = None,
+    max_predictors: int | None = None,
+    intercept: bool = True,
+    ties: bool | None = None,
+    orthogonal: bool | None = None,
+    suppressor: bool | None = None,
+    perfect_fit: bool | None = None,
+    dependent: bool | None = False,
+    wide: bool | None = False,
+    badly_scaled: bool | None = False,
+    large_offset: bool | None = False,
+) -> st.SearchStrategy[Problem]:
+    """Return a strategy for problems whose every value is exactly a double; by default, of 2 to 5 predictors.
+
+    For each structure, True demands it, False forbids it, and None builds it into some of the examples:
+
+    - `ties`: forward selection or backward elimination meets an exact tie. At full rank, so does every path.
+    - `orthogonal`: no two predictors are correlated.
+    - `suppressor`: a predictor is uncorrelated with the response, yet improves the fit of another.
+    - `perfect_fit`: the full model has RSS 0.
+    - `dependent`: the rank is lower than the shape makes it.
+    - `wide`: there are more predictors than rows.
+    - `badly_scaled`: the units of the columns differ by a factor of 2**24 or more.
+    - `large_offset`: 300,000 is added to a predictor.
+
+    Examples shrink towards few predictors, few rows, no structure that was not demanded, and integers near zero.
+    """
+    switches = {
+        "wide": wide,
+        "dependent": dependent,
+        "ties": ties,
+        "suppressor": suppressor,
+        "orthogonal": orthogonal,
+        "perfect_fit": perfect_fit,
+        "badly_scaled": badly_scaled,
+        "large_offset": large_offset,
+    }
+    for name, value in switches.items():
+        if value is not None and not isinstance(value, bool):
+            raise InvalidArgument(f"{name}={value!r} must be True, False or None.")
+    if not isinstance(intercept, bool):
+        raise InvalidArgument(f"intercept={intercept!r} must be True or False.")
+    if min_predictors is None:
+        min_predictors = 1 if max_predictors == 1 else 2
+    min_rows = bound("min_rows", min_rows, 1, limits.STRATEGY_ROWS)
+    min_predictors = bound("min_predictors", min_predictors, 1, limits.STRATEGY_PREDICTORS)
+    if max_predictors is None:
+        usual = max(5, min_predictors + 2, *([7, min_rows + 3] if wide is not False else []))
+        max_predictors = min(usual, limits.STRATEGY_PREDICTORS)
+    max_predictors = bound("max_predictors", max_predictors, min_predictors, limits.STRATEGY_PREDICTORS)
+    if max_rows is None:
+        max_rows = min(max(min_rows, max_predictors) + 5, limits.STRATEGY_ROWS)
+    max_rows = bound("max_rows", max_rows, min_rows, limits.STRATEGY_ROWS)
+    plan = Plan(range(min_rows, max_rows + 1), range(min_predictors, max_predictors + 1), intercept, switches)
+    return _problems(plan, plan.widths())
+
+
+def bound(name: str, value: object, least: int, most: int) -> int:
+    """Return a strategy's argument, which must be an integer from `least` to `most`."""
+    try:
+        return whole_number(name, value, least, most)
+    except InputError as error:
+        raise InvalidArgument(str(error)) from None
+
+
+@st.composite
+def _problems(draw: st.DrawFn, plan: Plan, widths: Sequence[int]) -> Problem:
+    width = draw(st.sampled_from(widths))
+    wanted = plan.fitting([name for name in plan.named(None) if draw(_NOW_AND_THEN)], width)
+    turn = draw(st.integers(0, width - 1))  # Structures are built in the first columns, and must not stay there.
+    material = _material(draw, plan.row_counts(wanted, width), width)
+    # Where the drawn values have a forbidden structure, or undo a demanded one, they are changed, not rejected.
+    for attempt in range(_ATTEMPTS):
+        *X, y = build(material.nudged(attempt), wanted, plan.intercept)
+        problem = problem_of([*X[turn:], *X[:turn]], y, plan.intercept)
+        if _as_planned(problem, plan):
+            return problem
+    reject()
+
+
+def _material(draw: st.DrawFn, counts: range, width: int) -> Material:
+    row = st.tuples(*[_VALUES] * (width + 1))
+    weights, most = draw(row), _DRAWN_CELLS // (width + 1)
+    rows = draw(st.lists(row, min_size=min(counts[0], most), max_size=min(counts[-1], most)))
+    if counts[-1] > most:
+        total = max(len(rows), draw(st.integers(counts[0], counts[-1])))
+        source = Random(draw(st.integers(0, 2**32)))
+        rows += [tuple(source.randint(-LARGEST, LARGEST) for _ in weights) for _ in range(total - len(rows))]
+    return Material([list(column) for column in zip(*rows)], list(weights))
+
+
+def problem_of(X: Sequence[Sequence[float]], y: Sequence[float], intercept: bool) -> Problem:
+    """Return the problem whose columns x1, x2, ... and y hold exactly these doubles."""
+    columns = {f"x{j + 1}": column for j, column in enumerate(X)} | {"y": y}
+    exact = {name: [int(value) if value % 1 == 0 else value for value in column] for name, column in columns.items()}
+    return Problem(exact, intercept=intercept, floats="binary")
+
+
+def _as_planned(problem: Problem, plan: Plan) -> bool:
+    return is_lively(problem) and all(
+        demanded(problem) if setting else not forbidden(problem)
+        for name, (demanded, forbidden) in TESTS.items()
+        if (setting := plan.switches[name]) is not None
+    )

@@ -9,7 +9,19 @@ from pylatexenc.latexencode import UnicodeToLatexEncoder
 
 from exactsel.exam.exports import prose
 from exactsel.exam.exports.html import asset
-from exactsel.exam.exports.sheets import Choices, Done, Heading, Picture, Piece, Room, Sheet, Text, sheets
+from exactsel.exam.exports.sheets import (
+    MARGINS,
+    TEXT_WIDTH,
+    Choices,
+    Done,
+    Heading,
+    Picture,
+    Piece,
+    Room,
+    Sheet,
+    Text,
+    sheets,
+)
 from exactsel.exam.exports.tables import Panel, panels
 from exactsel.exam.model import Exam
 
@@ -21,23 +33,23 @@ _IN_TEXT = UnicodeToLatexEncoder(
     unknown_char_warning=False,
 )
 _IN_MATH = UnicodeToLatexEncoder(non_ascii_only=True, unknown_char_policy="keep", unknown_char_warning=False)
-_RAGGED = {"left": r"\raggedright", "center": r"\centering", "right": r"\raggedleft"}
 
 
 def files(exam: Exam, done: Done) -> dict[str, bytes]:
     made = {}
     for sheet in sheets(exam, done):
-        made[sheet.path("tex")] = _document(sheet).encode()
+        made[sheet.path("tex")] = _document(sheet, exam.paper).encode()
         made.update(sheet.picture_files)
     return made
 
 
-def _document(sheet: Sheet) -> str:
+def _document(sheet: Sheet, paper: str) -> str:
     top = rf"\sheet{{{_text(sheet.title)}}}{{{sheet.label}}}{{{sheet.note}}}" + "\n\\nameline" * sheet.name_line
     body = "\n\n".join([top, *filter(None, map(_piece, sheet.pieces))])
     program, fonts = ("xelatex", asset("fonts.tex")) if r"\anyfont" in body else ("pdflatex", "")
     return (
-        f"% !TEX program = {program}\n\\documentclass[11pt,letterpaper]{{article}}\n{asset('preamble.tex')}{fonts}"
+        f"% !TEX program = {program}\n\\documentclass[11pt,{paper}paper]{{article}}\n"
+        f"\\usepackage[textwidth={TEXT_WIDTH}in,vmargin={MARGINS}in]{{geometry}}\n{asset('preamble.tex')}{fonts}"
         f"\n\\begin{{document}}\n{body}\n\\end{{document}}\n"
     )
 
@@ -83,7 +95,9 @@ def _block(block: prose.Block) -> str:
 
 def _panel(panel: Panel) -> str:
     columns = "".join(
-        rf">{{{_RAGGED[side]}\arraybackslash}}p{{\dimexpr{share:.3f}\linewidth-2\tabcolsep}}" if panel.wraps else side[0]
+        rf">{{{_RAGGED[side]}\arraybackslash}}p{{\dimexpr{share:.3f}\linewidth-2\tabcolsep}}"
+        if panel.wraps
+        else side[0]
         for side, share in zip(panel.table.align, panel.shares)
     )
     header, *rows = [" & ".join(map(_line, row)) + r" \\" for row in panel.table.rows]
@@ -129,4 +143,6 @@ def _latin(text: str) -> str:
     # A bracket or a star could be read as an option of the command before it, and TeX joins -- and the like.
     runs = re.split(r"""([][*"`]|(?<=[-',])(?=[-',]))""", text)
     kept = {"": "{}", '"': r"{\textquotedbl}", "`": r"{\textasciigrave}"}
-    return "".join(kept.get(run, f"{{{run}}}") if i % 2 else _IN_TEXT.unicode_to_latex(run) for i, run in enumerate(runs))
+    return "".join(
+        kept.get(run, f"{{{run}}}") if i % 2 else _IN_TEXT.unicode_to_latex(run) for i, run in enumerate(runs)
+    )

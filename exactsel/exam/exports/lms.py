@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element, tostring
 from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
 
+from exactsel.exam.exports.archive import xml_text
 from exactsel.exam.exports.prose import check_text
 from exactsel.exam.exports.sheets import Picture, answer
 from exactsel.exam.model import Part
@@ -18,7 +19,6 @@ from exactsel.explain.markup import blocks, parser
 # In text, these would start a formula, a cloze gap, Moodle's answer box or a link to a file. None is recognised
 # across a tag.
 _ACTIVE = re.compile(r"[\\$]|\{(?=[0-9#:])|(?<=_)_|(?<=@)@")
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _CELL = "padding:2px 10px;border:1px solid #aaa"  # Neither site styles a plain table, and both keep inline styles.
 
 
@@ -78,10 +78,10 @@ def image(picture: Picture, source: str) -> str:
 
 
 def element(tag: str, content: str | Iterable[Element] = (), **attributes: str) -> Element:
-    """Return an XML element that holds text or other elements. Characters that XML cannot hold become spaces."""
-    made = Element(tag, {key.rstrip("_"): _NOT_XML.sub(" ", value) for key, value in attributes.items()})
+    """Return an XML element that holds text or other elements."""
+    made = Element(tag, {key.rstrip("_"): xml_text(value) for key, value in attributes.items()})
     if isinstance(content, str):
-        made.text = _NOT_XML.sub(" ", content)
+        made.text = xml_text(content)
     else:
         made.extend(list(content))
     return made

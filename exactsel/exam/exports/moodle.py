@@ -4,6 +4,7 @@ from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from html import escape
+from itertools import starmap
 from xml.etree.ElementTree import Element
 
 from exactsel.errors import InputError
@@ -113,7 +114,8 @@ def _gap(part: Part) -> str:
         whole = [mark.to_integral_value("ROUND_FLOOR") for mark in _marks(part)]
         answers = [(digits(mark), _in_gap(option.text), option.feedback) for option, mark in zip(part.options, whole)]
     written = [
-        ("=" if mark == "100" else f"%{mark}%") + text + f"#{_in_gap(note)}" * bool(note) for mark, text, note in answers
+        ("=" if mark == "100" else f"%{mark}%") + text + f"#{_in_gap(note)}" * bool(note)
+        for mark, text, note in answers
     ]
     return f"{{{digits(part.points)}:{_GAP_TYPES[part.form]}:{'~'.join(written)}}}"
 

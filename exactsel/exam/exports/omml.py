@@ -6,13 +6,11 @@ from exactsel.exam.exports import formulas
 
 _STYLES = {"plain": "", "upright": "p", "operator": "p", "bold": "b", "bold-italic": "bi"}
 _FONT = '<w:rPr><w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/></w:rPr>'
-# These have nothing on one side, which LibreOffice shows as a missing operand unless they are marked as text.
-_SIGNS = set("=≈≠<>≤≥+−×·⋅/")
 
 
 def equation(latex: str) -> str:
-    """Return an m:oMath element."""
-    return _tag("oMath", _row(formulas.parse_formula(latex)))
+    """Return the content of an m:oMath element."""
+    return _row(formulas.parse_formula(latex))
 
 
 def _tag(name: str, content: str) -> str:

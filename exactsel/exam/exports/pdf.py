@@ -8,7 +8,7 @@ import typst
 
 from exactsel.errors import InputError, quoted
 from exactsel.exam.exports.html import asset
-from exactsel.exam.exports.sheets import Done, Sheet, paper, solutions
+from exactsel.exam.exports.sheets import MARGINS, PAPERS, TEXT_WIDTH, Done, Sheet, paper, solutions
 from exactsel.exam.exports.typst_source import picture_path, sheet_source, string
 from exactsel.exam.model import Exam
 
@@ -24,7 +24,7 @@ def files(exam: Exam, done: Done) -> dict[str, bytes]:
             for picture in (picture for sheet in sheets for picture in sheet.pictures):
                 Path(folder, picture_path(picture)).write_bytes(picture.figure.png)
             settings = f"#set document(title: {string(f'{exam.title}: {label}')}, date: none)\n"
-            settings += '#set page(paper: "us-letter", margin: (x: 1in, y: 0.9in))\n'
+            settings += _page(*PAPERS[exam.paper])
             source = settings + asset("exam.typ") + "".join(sources[sheet.name] for sheet in sheets)
             content = compiler.compile(source.encode(), format="pdf")
             assert isinstance(content, bytes)
@@ -36,6 +36,12 @@ def files(exam: Exam, done: Done) -> dict[str, bytes]:
         made["papers/all-versions.pdf"] = typeset("All versions", [pair[0] for pair in pairs])
         made["solutions/all-solutions.pdf"] = typeset("All solutions", [pair[1] for pair in pairs])
     return made
+
+
+def _page(width: float, height: float) -> str:
+    return (
+        f"#set page(width: {width}in, height: {height}in, margin: (x: {(width - TEXT_WIDTH) / 2}in, y: {MARGINS}in))\n"
+    )
 
 
 def _compiler(folder: str, characters: set[str]) -> typst.Compiler:

@@ -15,8 +15,11 @@ from exactsel.explain import markup
 
 Done: TypeAlias = Callable[[], None]  # is called once for each version that is finished
 PIXELS_PER_INCH = 160
-TEXT_WIDTH = 6.5  # inches
-_ROOM = {"single": 1.0, "multiple": 1.0, "number": 1.2, "written": 2.8}  # inches
+# In inches. A line is as long on either paper.
+PAPERS = {"letter": (8.5, 11.0), "a4": (8.268, 11.693)}
+TEXT_WIDTH = 6.5
+MARGINS = 0.9  # at the top and the bottom
+_ROOM = {"single": 1.0, "multiple": 1.0, "number": 1.2, "written": 2.8}
 
 
 @dataclass(frozen=True)

@@ -42,15 +42,16 @@
 }))
 
 #let choices(boxes, options) = block(breakable: options.len() > 10, inset: (left: 1em), {
-  let tick = if boxes [#box(width: 0.7em, height: 0.7em, stroke: 0.5pt) ]
+  let tick = if boxes { box(width: 0.7em, height: 0.7em, stroke: 0.5pt) + h(0.5em) }
+  let indent = if boxes { 3.2em } else { 2em }
   set par(spacing: 0.85em)
   for (label, body) in options {
-    par(hanging-indent: if boxes { 3em } else { 2em }, box(width: if boxes { 3em } else { 2em }, tick + label) + body)
+    par(hanging-indent: indent, box(width: indent, tick + label) + body)
   }
 })
 
 #let room(height, answer-line) = if answer-line {
-  block(breakable: false, height: height, width: 100%, align(right + bottom)[Answer: #blank(1.8in)])
+  block(breakable: false, below: 1.6em, height: height, width: 100%, align(right + bottom)[Answer: #blank(1.8in)])
 } else if height > 2in {
   block(breakable: false, height: height, width: 100%)
 } else {

@@ -95,9 +95,7 @@ def _block(block: prose.Block) -> str:
 
 def _panel(panel: Panel) -> str:
     columns = "".join(
-        rf">{{{_RAGGED[side]}\arraybackslash}}p{{\dimexpr{share:.3f}\linewidth-2\tabcolsep}}"
-        if panel.wraps
-        else side[0]
+        f"{side[0].upper()}{{{share:.3f}}}" if panel.wraps else side[0]
         for side, share in zip(panel.table.align, panel.shares)
     )
     header, *rows = [" & ".join(map(_line, row)) + r" \\" for row in panel.table.rows]

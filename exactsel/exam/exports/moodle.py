@@ -113,11 +113,12 @@ def _gap(part: Part) -> str:
         # A gap takes whole percentages, and scales the positive ones to a total of 100.
         whole = [mark.to_integral_value("ROUND_FLOOR") for mark in _marks(part)]
         answers = [(digits(mark), _in_gap(option.text), option.feedback) for option, mark in zip(part.options, whole)]
-    written = [
-        ("=" if mark == "100" else f"%{mark}%") + text + f"#{_in_gap(note)}" * bool(note)
-        for mark, text, note in answers
-    ]
-    return f"{{{digits(part.points)}:{_GAP_TYPES[part.form]}:{'~'.join(written)}}}"
+    return f"{{{digits(part.points)}:{_GAP_TYPES[part.form]}:{'~'.join(starmap(_alternative, answers))}}}"
+
+
+def _alternative(mark: str, text: str, feedback: str) -> str:
+    # The mark is always written, or a wrong answer that starts with = would be taken for a right one.
+    return ("=" if mark == "100" else f"%{mark}%") + text + f"#{_in_gap(feedback)}" * bool(feedback)
 
 
 def _in_gap(markdown: str) -> str:

@@ -39,9 +39,8 @@ def files(exam: Exam, done: Done) -> dict[str, bytes]:
 
 
 def _page(width: float, height: float) -> str:
-    return (
-        f"#set page(width: {width}in, height: {height}in, margin: (x: {(width - TEXT_WIDTH) / 2}in, y: {MARGINS}in))\n"
-    )
+    margins = f"(x: {(width - TEXT_WIDTH) / 2}in, y: {MARGINS}in)"
+    return f"#set page(width: {width}in, height: {height}in, margin: {margins})\n"
 
 
 def _compiler(folder: str, characters: set[str]) -> typst.Compiler:

@@ -167,7 +167,8 @@ def _panel(document: Any, panel: Panel, leads: bool) -> None:
     table.alignment = WD_TABLE_ALIGNMENT.CENTER
     rules = "".join(f'<w:{side} w:val="single" w:sz="8"/>' for side in ("top", "bottom"))
     table._tbl.tblPr.xpath("w:tblLook")[0].addprevious(_xml("w:tblBorders", rules))
-    widths = [Inches(TEXT_WIDTH * share) for share in panel.shares]
+    slack = min(1.3, 1 / sum(panel.shares))  # for a wider font, where Cambria is missing
+    widths = [Inches(TEXT_WIDTH * share * slack) for share in panel.shares]
     for column, width in zip(table.columns, widths):
         column.width = width
     for i, (row, lines) in enumerate(zip(table.rows, panel.table.rows)):
@@ -178,7 +179,7 @@ def _panel(document: Any, panel: Panel, leads: bool) -> None:
                 cell._tc.tcPr.append(_xml("w:tcBorders", '<w:bottom w:val="single" w:sz="4"/>'))
             cell.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.CENTER
             paragraph = _styled(cell.paragraphs[0], "Cell", leads=i == 0 or not panel.long)
-            paragraph.alignment = WD_ALIGN_PARAGRAPH[side.upper()]
+            paragraph.alignment = getattr(WD_ALIGN_PARAGRAPH, side.upper())
             _line(paragraph, line)
     _paragraph(document, "Gap", leads)  # Word would join two tables that touch.
 

@@ -58,8 +58,8 @@ def _piece(piece: Piece) -> str:
     match piece:
         case Heading(text, note):
             return rf"\question{{{text}}}{{{note}}}"
-        case Text(markdown):
-            return _blocks(prose.parse_text(markdown))
+        case Text(markdown, leads):
+            return _blocks(prose.parse_text(markdown)) + "\n\\par\\nobreak" * leads
         case Picture(_, name):
             return rf"\centerline{{\includegraphics[width={piece.inches:.2f}in]{{{name}}}}}"
         case Choices(options, boxes):
@@ -68,7 +68,7 @@ def _piece(piece: Piece) -> str:
                 "choices", (rf"\item[{tick}{label}] {_line(prose.parse_line(text))}" for label, text in options)
             )
         case Room(inches, answer_line):
-            return rf"\room{{{inches}in}}" + r"\answerline" * answer_line
+            return rf"\room{{{inches}in}}" + (r"{\answerline}" if answer_line else "{}")
 
 
 def _blocks(blocks: Iterable[prose.Block]) -> str:
@@ -85,10 +85,10 @@ def _block(block: prose.Block) -> str:
             lines = [r"\mbox{" + _text(line).replace(" ", "~") + "}" for line in text.expandtabs().split("\n")]
             return "{\\ttfamily " + "\\\\\n".join(lines) + "}"
         case prose.Items(None, items):
-            return _environment("itemize", (rf"\item {_blocks(item)}" for item in items))
+            return _environment("items", (rf"\item[\textbullet] {_blocks(item)}" for item in items))
         case prose.Items(first, items):
             numbered = enumerate(items, first or 0)
-            return _environment("enumerate", (rf"\item[{i}.] {_blocks(item)}" for i, item in numbered))
+            return _environment("items", (rf"\item[{i}.] {_blocks(item)}" for i, item in numbered))
         case prose.Table():
             return "\n\n".join(map(_panel, panels(block)))
 

@@ -1,13 +1,25 @@
 """Formulas as Word's native equations (Office Math Markup Language)."""
 
+from dataclasses import replace
+from functools import lru_cache
 from xml.sax.saxutils import escape, quoteattr
 
 from exactsel.exam.exports import formulas
 
-_STYLES = {"plain": "", "upright": "p", "operator": "p", "bold": "b", "bold-italic": "bi"}
+_STYLES = {
+    "plain": "",
+    "text": "<m:nor/>",
+    "upright": "<m:nor/>",
+    "operator": '<m:sty m:val="p"/>',
+    "bold": '<m:sty m:val="b"/>',
+    "bold-italic": '<m:sty m:val="bi"/>',
+}
+_OPENING, _CLOSING = set("([{"), set(")]}")
+_SIGNS, _BETWEEN = set("+−±"), set("=≈≠<>≤≥×·⋅/∈∪∩→")
 _FONT = '<w:rPr><w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/></w:rPr>'
 
 
+@lru_cache(maxsize=16384)
 def equation(latex: str) -> str:
     """Return the content of an m:oMath element."""
     return _row(formulas.parse_formula(latex))
@@ -31,15 +43,41 @@ def _run(text: str, settings: str = "") -> str:
 
 
 def _row(row: formulas.Row) -> str:
-    return "".join(map(_node, row))
+    nodes = _paired(row)
+    # LibreOffice parses an equation again, and loses what follows a lone bracket, a bar, or a sign with no operand.
+    for i, node in enumerate(nodes):
+        if isinstance(node, formulas.Atom) and (
+            node.text in {*_OPENING, *_CLOSING, *"|*∗&#%"}
+            or (node.text in _BETWEEN and i == 0)
+            or (node.text in _BETWEEN | _SIGNS and i == len(nodes) - 1)
+        ):
+            nodes[i] = formulas.Atom(node.text, "text")
+    return "".join(map(_node, nodes))
+
+
+def _paired(row: formulas.Row) -> list[formulas.Node]:
+    """Return `row` with each pair of brackets made one object, which takes the scripts of the closing one."""
+    nodes: list[formulas.Node] = []
+    opened: list[tuple[int, str]] = []
+    for node in row:
+        match node:
+            case formulas.Atom(left, "plain") if left in _OPENING:
+                opened.append((len(nodes), left))
+            case formulas.Atom(right, "plain") | formulas.Scripts([formulas.Atom(right, "plain")]) if (
+                opened and right in _CLOSING
+            ):
+                start, left = opened.pop()
+                pair = formulas.Fenced(left, tuple(nodes[start + 1 :]), right)
+                node = replace(node, base=(pair,)) if isinstance(node, formulas.Scripts) else pair
+                del nodes[start:]
+        nodes.append(node)
+    return nodes
 
 
 def _node(node: formulas.Node) -> str:
     match node:
-        case formulas.Atom(text, "text"):
-            return _run(text, "<m:nor/>")
         case formulas.Atom(text, style):
-            return _run(text, _setting("sty", _STYLES[style]) if _STYLES[style] else "")
+            return _run(text, _STYLES[style])
         case formulas.Space(ems):
             return _run("\u2003" * round(ems) or "\u2009" * (ems > 0), "<m:nor/>")
         case formulas.Fraction(top, bottom, bar):

@@ -109,7 +109,7 @@ def solutions(exam: Exam, version: Version) -> Sheet:
         pieces += givens(version, number, question)
         for i, part in enumerate(question.parts):
             pieces += _asked(question, i, boxes=False)
-            pieces += [Text(answer(part), leads=True), Text(markup.blocks(part.solution, _slips(part)))]
+            pieces += [Text(answer(part), leads=True), Text(part.solution), *_slips(part)]
         pieces += pictures(question.solution_figures, f"{version.label}-{number}-solution")
     name, label = f"version-{version.label}-solutions", f"Solutions to version {version.label}"
     return Sheet("solutions", name, exam.title, label, size(version), False, tuple(pieces))
@@ -190,7 +190,7 @@ def _key(version: Version) -> str:
     return markup.table(["Question", "Answer", "Accepted", "Points"], rows, "lllr")
 
 
-def _slips(part: Part) -> str:
+def _slips(part: Part) -> list[Piece]:
     notes = [
         f"**({letter})** {option.feedback}"
         for letter, option in zip(LETTERS, part.options)
@@ -198,4 +198,4 @@ def _slips(part: Part) -> str:
     ]
     notes += [f"{_span(slip.low, slip.high)}: {slip.feedback}" for slip in part.number.mistakes] if part.number else []
     items = markup.bullets(note.replace("\n", " ") for note in notes)
-    return markup.blocks("**Wrong answers**", items) if notes else ""
+    return [Text("**Wrong answers**", leads=True), Text(items)] if notes else []

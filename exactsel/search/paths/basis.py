@@ -15,7 +15,7 @@ class Basis:
 
     A move costs the square of the number of columns held, where a `Tableau` pays for every column of a wide
     problem. All divisions are exact, so the entries may come from any integral domain, symbols included.
-    `slopes`, `leftover` and `rss` are numerators over `determinant`, which is positive.
+    `slopes`, `leftover`, `pivot` and `rss` are numerators over `determinant`, which is positive.
 
     >>> from flint import fmpz_mat
     >>> both = Basis.empty(fmpz_mat([[2, 1, 3], [1, 2, 0], [3, 0, 7]]).tolist()).including([0, 1])
@@ -52,6 +52,11 @@ class Basis:
     def rss(self) -> Any:
         return self.leftover(-1)
 
+    def pivot(self, column: int) -> Any:
+        """Return the squared length of the part of a column that is orthogonal to the basis."""
+        products = self.products(column)
+        return self.determinant * self.gram[column][column] - sum(map(mul, products, self.solve(products)))
+
     def toggle(self, column: int) -> "Basis":
         """Return the basis with `column` dropped if present, else added. A column in its span changes nothing."""
         old, d = self.adjugate, self.determinant
@@ -60,11 +65,9 @@ class Basis:
             kept, z = [i for i in range(len(old)) if i != k], old[k]
             lower = [[(z[k] * old[i][j] - z[i] * z[j]) / d for j in kept[: n + 1]] for n, i in enumerate(kept)]
             return Basis(self.gram, tuple(self.columns[i] for i in kept), _symmetric(lower), z[k])
-        products = self.products(column)
-        z = self.solve(products)
-        pivot = d * self.gram[column][column] - sum(map(mul, products, z))
-        if not pivot:
+        if not (pivot := self.pivot(column)):
             return self
+        z = self.solve(self.products(column))
         lower = [[(pivot * row[j] + z[i] * z[j]) / d for j in range(i + 1)] for i, row in enumerate(old)]
         return Basis(self.gram, (*self.columns, column), _symmetric([*lower, [*(-v for v in z), d]]), pivot)
 

@@ -140,8 +140,7 @@ def _knots(signed: bool, space: Space, goal: Real, pick: Pick | None) -> Iterato
         riding = {j: sign for j, sign in segment.signs.items() if segment.p.get(j, ZERO) is ZERO}
         signs = riding | {j: segment.p[j].sign for j in hit if j in segment.p}
         if step.inner_penalty is ZERO:
-            rank = len(basis.including(space.live).columns) if _may_be_independent(space) else -1
-            step = replace(step, unique=rank == len(space.problem.names))
+            step = replace(step, unique=space.rank == len(space.problem.names))
         else:
             step = replace(step, unique=_is_unique(basis, signs, step.model if signed else signs))
         if last is not None:
@@ -162,11 +161,6 @@ def _knots(signed: bool, space: Space, goal: Real, pick: Pick | None) -> Iterato
             waiting = {j: signs[j] for j in sorted(signs) if j not in basis.columns}
             basis = pick(_ways_on(basis, waiting)) if pick else basis.including(waiting)
         segment, last = Segment(space, basis, signs), step
-
-
-def _may_be_independent(space: Space) -> bool:
-    problem = space.problem
-    return problem.rows is None or len(problem.names) <= problem.rows - problem.intercept
 
 
 def _is_unique(basis: Basis, signs: Signs, free: Container[int]) -> bool:

@@ -115,9 +115,7 @@ class PathStep:
 
     @property
     def inner_intercept(self) -> Real | None:
-        means = self.space.problem.gram.means
-        with precisely():
-            return None if means is None else Real.of(means[-1]) - Real.dot(means, self.inner_coefficients)
+        return self.space.intercept(self.inner_coefficients)
 
     @property
     def intercept(self) -> Expr | None:

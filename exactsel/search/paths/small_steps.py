@@ -62,7 +62,7 @@ def _walk(space: Space, size: Number, max_steps: int | None, pick: Pick) -> tupl
     gram, weights, live = space.gram, space.weights, space.live
     strides = {j: Real.of(size) / weights[j] for j in live}
     drops = {j: [(Real.of(gram[i][j]) * strides[j] / weights[i]).ball for i in live] for j in live}
-    floors = {j: Real.of(gram[j][j], 2) * strides[j] / weights[j] for j in live}
+    floors = {j: space.floor(j, size) for j in live}
     coefficients, counts = (ZERO,) * len(space.problem.names), dict.fromkeys(live, 0)
     balls = [space.correlation(coefficients, j).ball for j in live]
     rss, twice, roots = Real.of(gram[-1][-1]).ball, Real.of(2 * size).ball, 0

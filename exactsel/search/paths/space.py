@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
-from flint import fmpq, fmpz
+from flint import fmpq, fmpz, fmpz_mat
 
 from exactsel.errors import InputError, one_of
 from exactsel.exact.surd import Number, Surd
@@ -78,7 +78,29 @@ class Space:
     @cached_property
     def least_squares(self) -> Basis:
         """The full model. Of dependent columns, the later ones are left out."""
-        return Basis.empty(self.whole).including(self.live)
+        basis, rows = Basis.empty(self.whole), self.problem.givens.design and self.problem.rows
+        for j in self.live:
+            if not rows or len(basis.columns) < rows - self.problem.intercept:
+                basis = basis.toggle(j)
+        return basis
+
+    @cached_property
+    def rank(self) -> int:
+        """The number of independent columns."""
+        if self.problem.gram.rational and self.live:
+            return int(fmpz_mat([row[:-1] for row in self.whole[:-1]]).rank())
+        return len(self.least_squares.columns)
+
+    def intercept(self, coefficients: Sequence[Real]) -> Real | None:
+        """Return the intercept that goes with `coefficients`; None if there is none, or the means are not given."""
+        means = self.problem.gram.means
+        with precisely():
+            return None if means is None else Real.of(means[-1]) - Real.dot(means, coefficients)
+
+    def floor(self, column: int, step: Number) -> Real:
+        """Return the |x'residual| that a column must exceed for a move of `step` to lower RSS, on the scale in use."""
+        with precisely():
+            return Real.of(step * self.gram[column][column] / 2 if self.scale == "raw" else step / 2)
 
     def slopes(self, basis: Basis) -> tuple[Real, ...]:
         """Return the least-squares coefficients on `basis`, with a zero for each other column."""

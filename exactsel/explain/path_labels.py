@@ -1,0 +1,95 @@
+"""Labels that keep clear of each other and of the lines of a drawing."""
+
+from cmath import exp, pi
+from collections.abc import Sequence
+from typing import Any
+
+from exactsel.explain.markup import symbol
+from exactsel.extras import require
+
+_LONGEST_NAME = 24
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_GAPS = (3, 7, 12, 20, 30, 44, 62, 85)  # points between a label and what it names
+_NEAR = 12  # Further away than this, a thin line joins them.
+_TURNS = sorted(range(-7, 9), key=abs)  # sixteenths of a circle
+
+
+def plain_name(name: str) -> str:
+    """Return a variable's name as a drawing shows it. A long one loses its middle."""
+    if symbol(name):
+        return name.translate(_SUBSCRIPTS)
+    text, half = "".join(c if c.isprintable() else " " for c in name), _LONGEST_NAME // 2
+    return text if len(text) <= _LONGEST_NAME else f"{text[:half]}…{text[1 - half :]}"
+
+
+def settle(figure: Any) -> None:
+    """Lay a figure out for good, so that what is measured on it stays true in every format."""
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+
+
+class Sheet:
+    """The axes of a settled figure, measured in points, with what is drawn on them."""
+
+    def __init__(self, axes: Any) -> None:
+        self.axes, self.transforms = axes, require("matplotlib.transforms", "plot")
+        self.dots = self.transforms.Affine2D().scale(72 / axes.figure.dpi)
+        self.frame = self.box(axes)
+        self.lines: list[Any] = []
+        self.labels: list[Any] = []
+
+    def box(self, artist: Any) -> Any:
+        return artist.get_window_extent().transformed(self.dots)
+
+    def to_points(self, place: Sequence[float]) -> Any:
+        return (self.axes.transData + self.dots).transform(place)
+
+    def to_data(self, place: Sequence[float]) -> Any:
+        return (self.axes.transData + self.dots).inverted().transform(place)
+
+    def avoid(self, places: Sequence[complex]) -> None:
+        """Keep labels off the line through `places`."""
+        points = [self.to_points((z.real, z.imag)) for z in places]
+        self.lines.append(require("matplotlib.path", "plot").Path(points))
+
+    def label(
+        self, text: str, anchors: Sequence[complex], side: complex, reach: float = _GAPS[-1], **look: Any
+    ) -> None:
+        """Write `text` at the nearest clear place to one of `anchors`, if possible towards `side`.
+
+        Where nothing within `reach` points is clear, it is left out.
+        """
+        artist = self.axes.text(0, 0, text, ha="center", va="center", **look)
+        width, height = self.box(artist).size
+        starts = [complex(*self.to_points((z.real, z.imag))) for z in anchors]
+        for gap in (gap for gap in _GAPS if gap <= reach):
+            for start in starts:
+                for way in (side / abs(side) * exp(2j * pi * turn / 16) for turn in _TURNS):
+                    # This is how far the box reaches from its centre, back along `way`.
+                    centre = start + way * (gap + (abs(way.real) * width + abs(way.imag) * height) / 2)
+                    box = self.transforms.Bbox.from_bounds(
+                        centre.real - width / 2, centre.imag - height / 2, width, height
+                    )
+                    leader = self._leader(start, box) if gap > _NEAR else None
+                    if self._is_clear(box.padded(2), leader):
+                        artist.set_position(self.to_data((centre.real, centre.imag)))
+                        self.labels.append(box)
+                        if leader is not None:
+                            self.lines.append(leader)
+                            self.axes.plot(*self.to_data(leader.vertices).T, color="0.55", linewidth=0.5)
+                        return
+        artist.remove()
+
+    def _leader(self, start: complex, box: Any) -> Any:
+        edge = box.padded(1)
+        end = min(max(start.real, edge.x0), edge.x1), min(max(start.imag, edge.y0), edge.y1)
+        return require("matplotlib.path", "plot").Path([(start.real, start.imag), end])
+
+    def _is_clear(self, box: Any, leader: Any) -> bool:
+        return (
+            self.frame.contains(*box.min)
+            and self.frame.contains(*box.max)
+            and not box.count_overlaps(self.labels)
+            and not any(line.intersects_bbox(box, filled=False) for line in self.lines)
+            and not (leader is not None and any(leader.intersects_bbox(other, filled=False) for other in self.labels))
+        )

@@ -1,0 +1,36 @@
+"""Where orthogonal matching pursuit parts from forward selection by RSS."""
+
+from dataclasses import dataclass
+
+from exactsel.regression.names import Model
+from exactsel.search.paths.basis import Basis
+from exactsel.search.paths.real import Real, largest, precisely
+from exactsel.search.paths.results import Path
+
+
+@dataclass(frozen=True)
+class Parting:
+    """At `step`, each of `columns` would give the lower `rss`."""
+
+    step: int
+    columns: Model
+    rss: Real
+
+
+def parting(path: Path) -> Parting | None:
+    """Return the first step of an OMP path that forward selection could not take under any tie rule."""
+    space = path.space
+    basis = Basis.empty(space.whole)
+    with precisely():
+        for index, step in enumerate(path.steps[1:], 1):
+            # A column lowers RSS by the square of its product with the residual, over its own squared residual.
+            gains = {
+                j: Real.of(product * product, basis.pivot(j) * basis.determinant * space.multiplier)
+                for j in space.live
+                if (product := basis.leftover(j))
+            }
+            best = largest(gains)
+            if step.taken[0] not in best:
+                return Parting(index, tuple(best), path.steps[index - 1].inner_rss - gains[best[0]])
+            basis = basis.toggle(step.taken[0])
+    return None

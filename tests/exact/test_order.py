@@ -82,3 +82,30 @@ def test_p_values():
     assert (p_value(fmpq(1), fmpq(1), 1, 1), p_value(fmpq(1), fmpq(0), 1, 1)) == (1, 0)
     undefined = [(0, 0, 1, 3), (2, 1, 0, 3), (2, 1, 1, 0), (2, -1, 1, 3)]
     assert [p_value(fmpq(a), fmpq(b), *df) for a, b, *df in undefined] == [None] * 4
+
+
+def test_fractions_with_different_denominators():
+    assert (compare(Rational(2, 3), Rational(3, 4)), compare(Rational(3, 4), Rational(2, 3))) == (-1, 1)
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        sqrt(2) * log(6) - sqrt(2) * log(2) - sqrt(2) * log(3) + log(2),  # only the part in sqrt(2) cancels
+        log(1 + sqrt(2)) - log(2),
+        log(1 + sqrt(2)) - log(3 + 2 * sqrt(2)),
+        pi + 1,
+    ],
+)
+def test_algebra_proves_no_false_tie(value):
+    assert not is_zero(value)
+
+
+def test_ties_of_logarithms_with_fractional_weights_or_mixed_arguments():
+    assert is_zero(log(1 + sqrt(2)) / 2 - log(3 + 2 * sqrt(2)) / 4)
+    assert is_zero(log(2 + 2 * sqrt(2)) - log(1 + sqrt(2)) - log(2))
+    assert is_zero((1 + pi) ** 2 - 1 - 2 * pi - pi**2)
+
+
+def test_a_beta_function_with_many_tested_terms():
+    assert elementary_beta(S.One, Rational(4), Rational(1, 3)) == 1 - Rational(2, 3) ** 4

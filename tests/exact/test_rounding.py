@@ -82,3 +82,28 @@ def test_a_closed_form_is_left_out_only_when_very_long():
     assert closed_form(Rational(10**1000, 3)) == f"{10**1000}/3"
     assert closed_form(Rational(3, 10**5000)) is None
     assert (show(S(10) ** 5000 / 3), show(None)) == ("≈ 3.33333e4999", "undefined")
+
+
+@pytest.mark.parametrize("side", [-1, 1])
+@pytest.mark.parametrize("last_bit", [0, 1])
+def test_the_nearest_double_on_either_side_of_a_half(side, last_bit):
+    below = 1 + last_bit * 2.0**-52
+    halfway = Rational(*below.as_integer_ratio()) + Rational(1, 2**53)
+    assert to_float(halfway + side * sqrt(2) * TINY) == below + (side > 0) * 2.0**-52
+    assert to_float(halfway * ONE) == below + last_bit * 2.0**-52  # to the even one
+
+
+def test_the_leading_place_of_every_small_fraction():
+    for value in (fmpq(p, q) for p in range(1, 130, 3) for q in (1, 7, 10, 100, 127, 1000)):
+        assert fmpq(10) ** leading_place(value) <= value < fmpq(10) ** (leading_place(value) + 1)
+
+
+def test_digits_near_a_power_of_ten():
+    assert round_digits(10 - sqrt(2) / 10**5, 6) == fmpq(999999, 10**5)
+    assert round_digits(10 + sqrt(2) / 10**5, 6) == 10
+
+
+def test_forms_at_the_edges():
+    assert show(Rational(86419753, 70)) == "≈ 1234568"
+    assert (printed(Rational(1, 3)).latex, printed(Rational(-1, 3)).latex) == (r"\frac{1}{3}", r"-\frac{1}{3}")
+    assert closed_form(2**70 * sqrt(2), bits=64) is None

@@ -84,3 +84,15 @@ def test_quotients_and_nested_roots_convert():
 def test_a_matrix_with_roots_inverts():
     block = matrix([[1, sqrt(2)], [sqrt(3), 2]])
     assert block.matmul(block.inv()).to_list() == [[1, 0], [0, 1]]
+
+
+def test_a_square_hidden_in_a_long_radicand_cancels():
+    assert sqrt(P * P * Q) - P * sqrt(Q) == 0 == P * sqrt(Q) - sqrt(P * P * Q)
+    assert not sqrt(P * P * Q) < P * sqrt(Q)
+
+
+def test_quotients_and_signs_of_roots():
+    assert from_sympy(sympy.Pow(sympy.Pow(4, -1, evaluate=False), sympy.S.Half, evaluate=False)) == fmpq(1, 2)
+    assert from_sympy(1 / sympy.Pow(sympy.Rational(1, 2), sympy.S.Half, evaluate=False)) == sqrt(2)
+    assert signed_root(fmpq(4), fmpq(1, 2)) == 2
+    assert to_sympy(2 * sqrt(P * Q)).args[0] == 2

@@ -82,3 +82,15 @@ def test_a_given_variance_replaces_the_estimate():
     assert fit.score("cp") == 2 * fit.rss + 2 * 2 - 3
     with pytest.raises(Undetermined, match="no table of models gives a score for x1"):
         fit.score("given")
+
+
+@pytest.mark.parametrize(
+    ("name", "term"),
+    [("rss+k", "k"), ("rss+2k", "2k"), ("rss+(1+sqrt(2))k", r"\lambda k"), ("rss+1/1234567k", r"\lambda k")],
+)
+def test_a_penalty_stands_in_the_formula_only_where_it_is_short(name, term):
+    assert criterion_named(name).latex == rf"\mathrm{{RSS}} + {term}"
+
+
+def test_cp_of_the_full_model_is_its_rank():
+    assert Problem(X, Y).fit().score("cp") == 3

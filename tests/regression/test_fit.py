@@ -117,3 +117,18 @@ def test_refusals():
         Problem(X, Y).fit("x1").partial_f("x2")
     with pytest.raises(LimitError, match="2,000 rows"):
         _ = Problem(range(2001), range(2001)).fit().projection
+
+
+def test_the_inner_product_of_two_residuals():
+    rows = [[*x, y] for x, y in zip(X, Y)]
+    residuals = (eye(len(rows)) - reference.hat(rows, [0])) * Matrix(rows)
+    assert Rational(str(Problem(X, Y).solve((0,)).residual_product(1, 2))) == residuals[:, 1].dot(residuals[:, 2])
+
+
+def test_a_small_coefficient_of_a_perfect_fit_has_an_infinite_t():
+    assert Problem([2, 4, 8], [1, 2, 4]).fit().t["x1"] == oo
+
+
+def test_the_only_predictor_can_be_tested():
+    fit = Problem(X, Y).fit(["x1"])
+    assert fit.partial_f("x1") == fit.f

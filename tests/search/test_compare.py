@@ -1,9 +1,13 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from sympy import oo
 
 from exactsel import InputError, Problem, compare, worked_example
 from exactsel.search.compare import Outcome, run_search
 from exactsel.search.results import subset_counts
+from tests import reference
+from tests.reference import problem_of, tables
 
 
 @pytest.mark.parametrize(
@@ -43,3 +47,30 @@ def test_subsets_are_counted_by_size():
     data = {"x": [1, 2, 3, 5, 1, 1], "g": list("abcabc"), "z": [1, 0, 0, 2, 3, 3], "y": [1, 2, 3, 4, 5, 6]}
     assert subset_counts(Problem(data)) == {0: 1, 1: 4, 2: 6, 3: 4, 4: 1}
     assert subset_counts(Problem(data, factors="together", force="x"), max_size=3) == {1: 1, 2: 1, 3: 1}
+
+
+@given(tables(min_rows=3), st.sampled_from([0, 1, 3]))
+def test_outcomes_follow_their_definitions(rows, penalty):
+    rss = reference.rss_table(rows)
+    score = {model: value + penalty * len(model) for model, value in rss.items()}
+    optima = [{*model} for model in score if score[model] == min(score.values())]
+    comparison = compare(problem_of(rows), f"rss+{penalty}k")
+    for method, outcome in comparison.outcomes.items():
+        path = [step.model for step in comparison[method].steps]
+        gap = min(map(score.get, path)) - min(score.values())
+        reaches = set.issubset if method == "forward" else set.issuperset
+        lost = [i for i, model in enumerate(path) if not any(reaches({*model}, optimum) for optimum in optima)]
+        sizes = sorted(len(m) for m in path if any(len(other) == len(m) and rss[other] < rss[m] for other in rss))
+        assert outcome == Outcome(gap > 0, gap, lost[0] if gap else None, tuple(sizes))
+
+
+def test_under_press_a_size_is_missed_by_its_score():
+    comparison = compare(Problem([[1, 0], [2, 1], [3, 0], [4, 2], [20, 3]], [1, 3, 2, 5, 9]), "press")
+    greedy, best = comparison.forward.steps[1], comparison.best.steps[1]
+    assert greedy.rss < best.rss and greedy.score > best.score
+    assert comparison.outcomes["forward"].missed_sizes == (1,)
+
+
+def test_a_selection_says_when_it_has_more_ties_than_it_lists():
+    selected = compare(Problem([[i] * 7 for i in (1, 2, 4)], [1, 3, 2]), "rss+0k").best.selected
+    assert (len(selected.ties), selected.more_ties) == (100, True)

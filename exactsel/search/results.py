@@ -103,6 +103,7 @@ class Search(Displayed):
     cycle: bool = False  # whether it stopped because its next move led to a model that it had left
     gaps: Mapping[int, str] = field(default_factory=dict)  # sizes that the givens do not settle, with the reason
     unsettled: str | None = None  # why there is no selection
+    winner_only: bool = False  # whether best subset left out the sizes that it does not select
 
     @property
     def selected(self) -> Step:

@@ -1,4 +1,4 @@
-"""What Moodle and Canvas share: pools of versions, HTML for MathJax, and XML."""
+"""What Moodle and Canvas share: HTML for MathJax, and XML."""
 
 import re
 from collections.abc import Iterable
@@ -11,10 +11,10 @@ from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
 
 from exactsel.exam.exports.archive import xml_text
-from exactsel.exam.exports.prose import check_text
+from exactsel.exam.exports.prose import tokens_of
 from exactsel.exam.exports.sheets import Picture, answer
 from exactsel.exam.model import Part
-from exactsel.explain.markup import blocks, parser
+from exactsel.explain.markup import parser
 
 # In text, these would start a formula, a cloze gap, Moodle's answer box or a link to a file. None is recognised
 # across a tag.
@@ -50,26 +50,24 @@ def _writer() -> MarkdownIt:
     return writer
 
 
-@lru_cache(maxsize=16384)
 def rich(markdown: str) -> str:
     """Return `markdown` as HTML whose formulas are left for the site's MathJax."""
-    check_text(markdown)
-    return str(_writer().render(markdown))
+    return str(_writer().renderer.render(tokens_of(markdown), _writer().options, {}))
 
 
+@lru_cache(maxsize=16384)
 def rich_line(markdown: str) -> str:
     r"""Return one line as `rich` does, with no paragraph around it.
 
     >>> print(rich_line(r"$k < 4$ & \$5"))
     \(k \lt  4\) &amp; <span class="nolink">$</span>5
     """
-    check_text(markdown)
     return str(_writer().renderInline(markdown.replace("\n", " ")))
 
 
 def worked(part: Part) -> str:
     """Return the answer and its solution. It names no letter, since Canvas and cloze gaps show none."""
-    return rich(blocks(answer(part, lettered=False), part.solution))
+    return rich(answer(part, lettered=False)) + rich(part.solution)
 
 
 def image(picture: Picture, source: str) -> str:

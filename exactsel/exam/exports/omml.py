@@ -98,6 +98,8 @@ def _node(node: formulas.Node) -> str:
 
 def _scripts(node: formulas.Scripts) -> str:
     base, below, above = node.base, node.below, node.above
+    if node.primes:
+        return (_object("sSub", e=base, sub=below) if below else _row(base)) + _row(above)
     if node.stacked and below and above:
         return _object("limUpp", e=(formulas.Scripts(base, below, (), stacked=True),), lim=above)
     if node.stacked:

@@ -68,6 +68,7 @@ for (const form of marked) {
   form.addEventListener("input", () => clear(form));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
+    clear(form);
     const result = form.classList.contains("number") ? markNumber(form) : markChoices(form);
     if (typeof result === "boolean") form.dataset.mark = result ? "right" : "wrong";
     form.querySelector("output").textContent = { right: "Correct.", wrong: "Not correct." }[form.dataset.mark] ?? result;

@@ -7,8 +7,9 @@ from typing import Literal, TypeAlias
 
 from markdown_it.token import Token
 
-from exactsel.errors import InputError
+from exactsel.errors import InputError, located
 from exactsel.exam.exports.formulas import parse_formula
+from exactsel.exam.model import Exam
 from exactsel.explain.markup import parser
 
 
@@ -58,10 +59,31 @@ def check_text(markdown: str) -> None:
     parse_text(markdown)
 
 
+def check_exam(exam: Exam) -> None:
+    """Do `check_text` on all the text of `exam`."""
+    with located("instructions"):
+        check_text(exam.instructions)
+    for version in exam.versions:
+        for number, question in enumerate(version.questions, 1):
+            texts = [question.stem]
+            for part in question.parts:
+                texts += [part.prompt, part.answer, part.solution, *(option.text for option in part.options)]
+                texts += [case.feedback for case in (part.number.mistakes if part.number else part.options)]
+            with located(f"question {number}"):
+                for text in texts:
+                    check_text(text)
+
+
+@lru_cache(maxsize=16384)
+def tokens_of(markdown: str) -> list[Token]:
+    """Return the reader's tokens, which are shared and must not be changed."""
+    return parser().parse(markdown)
+
+
 @lru_cache(maxsize=16384)
 def parse_text(markdown: str) -> tuple[Block, ...]:
     """Return the blocks of `markdown`. A heading becomes a bold paragraph, and a quotation plain ones."""
-    return tuple(_blocks(iter(parser().parse(markdown))))
+    return tuple(_blocks(iter(tokens_of(markdown))))
 
 
 @lru_cache(maxsize=16384)

@@ -1,9 +1,12 @@
 """A small exam with every form, and text that each format would like to interpret."""
 
+from dataclasses import replace
 from decimal import Decimal as D
+from functools import cache
 
 from sympy import Rational
 
+from exactsel.exam.exports import render
 from exactsel.exam.model import Exam, Figure, Mistake, NumberKey, Option, Part, Question, Version
 from exactsel.explain.canvas import drawing
 from exactsel.explain.markup import blocks, escape, table
@@ -37,8 +40,9 @@ def figure(description, height):
 
 
 def choice(form, texts, right, points=1):
+    texts = list(texts)
     options = tuple(
-        Option(text, i in right, rf"{SECRET} {i}: $\frac{{1}}{{2}} < 1$ for {escape(NAMES[i])}")
+        Option(text, i in right, rf"{SECRET} {i}: $\frac{{1}}{{2}} < 1$ for {escape(NAMES[i % len(NAMES)])}")
         for i, text in enumerate(texts)
     )
     answer = "; ".join(texts[i] for i in right)
@@ -75,3 +79,28 @@ def version(label, shift):
 
 FIGURE, AFTER = figure('A path <with> "turns"', 2), figure(SECRET, 3)
 EXAM = Exam(TITLE, "Answer **all** questions.\n\n- No notes.\n- R² ≥ 0 → λ.", (version("01", 0), version("02", 1)))
+
+
+def exam_of(*parts, stem="", title="Quiz"):
+    return Exam(title, "", (Version("1", (Question("slot", stem, parts),)),))
+
+
+def one_version(version):
+    return replace(EXAM, versions=(version,))
+
+
+@cache
+def made(format):
+    return render(EXAM, [format])
+
+
+def key_of(part):
+    """Return what a reader of an export should find: the right options' positions, or the accepted range."""
+    if part.number:
+        return part.number.low, part.number.high
+    return [i for i, option in enumerate(part.options) if option.correct] or None
+
+
+KEYS = [
+    [key_of(part) for question in version.questions for part in question.parts] for version in EXAM.versions
+]  # by version, then part

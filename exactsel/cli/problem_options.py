@@ -13,6 +13,12 @@ _DATA = {
     "factor": ("LIST", "columns to treat as categories, whatever they hold"),
     "labels": ("NAME", "the column of row labels"),
 }
+_READING = {
+    "sheet": ("NAME", "a workbook's sheet, by name or number (default: the first)"),
+    "delimiter": ("NAME", "comma, semicolon, tab, space or pipe (default: told from the file)"),
+    "decimal": ("MARK", "point or comma (default: told from the numbers)"),
+    "names": ("LIST", "the columns' names in order, for a table with no header or in place of its own"),
+}
 _SCORING = {
     "criterion": (
         "NAME",
@@ -36,11 +42,16 @@ def add_problem_options(parser: ArgumentParser, scoring: bool = True) -> None:
     group.add_argument(
         "--no-intercept", dest="intercept", action="store_const", const=False, help="fit through the origin"
     )
+    group = parser.add_argument_group("how the table is written")
+    for name, (metavar, meaning) in _READING.items():
+        group.add_argument(f"--{name}", metavar=metavar, help=meaning)
+    group.add_argument(
+        "--as-written", action="store_const", const=True, help="accept predictors that only rounding errors tell apart"
+    )
 
 
 def load_problem(options: Namespace) -> "Problem":
     from exactsel.files.load import load
 
-    return load(
-        options.file, **{key: getattr(options, key, None) for key in [*_DATA, *_SCORING, *_SEARCHING, "intercept"]}
-    )
+    keys = [*_DATA, *_READING, *_SCORING, *_SEARCHING, "intercept", "as_written"]
+    return load(options.file, **{key: getattr(options, key, None) for key in keys})

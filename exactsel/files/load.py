@@ -6,23 +6,26 @@ from typing import Any
 
 from exactsel.errors import InputError, located, one_of
 from exactsel.files.problem_file import Statement, read_statement
-from exactsel.files.tables import read_table
+from exactsel.files.tables import Reading, read_table
 from exactsel.files.toml import checked, read_toml
 from exactsel.regression.design import Choice
 from exactsel.regression.problem import Problem
 
-_OPTIONS = [*Choice.__dataclass_fields__, "intercept", "criterion", "sigma2", "force", "factors"]
+_READING = [*Reading.__dataclass_fields__]
+_OPTIONS = [*Choice.__dataclass_fields__, *_READING, "intercept", "criterion", "sigma2", "force", "factors"]
 
 
 def load(path: str | PathLike[str], **options: Any) -> Problem:
     """Return the problem in a table file or a problem file (.toml); `-` is standard input.
 
-    The options are those of `Problem`, such as `response`, `predictors` and `criterion`. They take the place of a
-    problem file's own, and one that is None is not given.
+    The options are those of `Problem`, such as `response`, `predictors` and `criterion`, and those that say how
+    the table is written: `sheet`, `delimiter`, `decimal` and `names`. They take the place of a problem file's own, and
+    one that is None is not given.
     """
     given = {one_of("argument", key, _OPTIONS): value for key, value in options.items() if value is not None}
+    reading = {key: given.pop(key) for key in _READING if key in given}
     with located(place(path)):
-        return _statement(Path(path)).build(**given)
+        return _statement(Path(path), reading).build(**given)
 
 
 def place(path: str | PathLike[str]) -> str:
@@ -30,10 +33,10 @@ def place(path: str | PathLike[str]) -> str:
     return "standard input" if str(path) == "-" else str(path)
 
 
-def _statement(path: Path) -> Statement:
+def _statement(path: Path, reading: dict[str, Any]) -> Statement:
     if path.suffix.casefold() != ".toml":
-        return Statement("data", read_table(path), {})
+        return Statement("data", read_table(path, Reading(**reading)), {})
     document, text = read_toml(path)
     if "problem" not in checked(document, {"problem": dict, "claim": list}):
         raise InputError("there is no [problem] section.")
-    return read_statement(document["problem"], path.parent, text)
+    return read_statement(document["problem"], path.parent, text, **reading)

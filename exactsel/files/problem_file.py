@@ -1,15 +1,17 @@
 """The [problem] section of a TOML file."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from exactsel.errors import InputError, located, quoted, whole_number
 from exactsel.exact.reading import to_number
+from exactsel.files.data_file import check_related, read_data
 from exactsel.files.gram_table import gram_givens
 from exactsel.files.models_table import models_givens
-from exactsel.files.tables import parse_table, read_table
+from exactsel.files.tables import Reading, parse_table
+from exactsel.files.tables import renamed as renamed
 from exactsel.files.toml import NUMBER, checked
 from exactsel.regression.design import Choice, build_design
 from exactsel.regression.listing import Listing
@@ -19,11 +21,12 @@ from exactsel.regression.table import Table
 SOURCES = ("data", "table", "gram", "models")
 _NAMES = (list, str)
 KEYS: dict[str, type | tuple[type, ...]] = {
-    **dict.fromkeys([*SOURCES, "response", "labels", "criterion", "factors", "ties"], str),
+    **dict.fromkeys([*SOURCES, "response", "labels", "criterion", "factors", "ties", "decimal", "delimiter"], str),
     **dict.fromkeys(["predictors", "exclude", "force", "factor"], _NAMES),
-    **dict.fromkeys(["intercept", "no_intercept", "rounded", "exact"], bool),
+    **dict.fromkeys(["intercept", "no_intercept", "rounded", "exact", "as_written"], bool),
     **dict.fromkeys(["scale", "sigma2", "tss"], NUMBER),
-    "names": list,
+    "names": _NAMES,
+    "sheet": (str, int),
     "define": dict,
     "rows": int,
 }
@@ -43,6 +46,7 @@ class Statement:
     kind: str  # one of SOURCES
     table: Table
     settings: Mapping[str, Any]
+    pointed_at: bool = False  # whether a problem file, and not the user, chose the table's file
 
     def build(self, **overrides: Any) -> Problem:
         """Return the problem. `overrides` take the place of the stated settings."""
@@ -67,14 +71,19 @@ class Statement:
                 tss = to_number(settings["tss"]) if "tss" in settings else None
             with located("models"):
                 return models_givens(self.table, choice, rows, tss, intercept)
+        if self.pointed_at:
+            check_related(self.table, choice.response or "y", choice.define)
         if rows not in (None, self.table.rows):
             raise InputError(f"rows is {rows}, but the table has {self.table.rows}.")
         return Givens.of_design(build_design(self.table, choice, intercept), intercept)
 
 
-def read_statement(section: object, folder: Path, text: str = "") -> Statement:
-    """Return what a [problem] section states. A data file is relative to `folder`; `text` is the whole TOML file."""
-    settings = checked(section, KEYS)
+def read_statement(section: object, folder: Path, text: str = "", **overrides: Any) -> Statement:
+    """Return what a [problem] section states. A data file is relative to `folder`; `text` is the whole TOML file.
+
+    `overrides` take the place of the keys that say how the table is written.
+    """
+    settings = checked(section, KEYS) | overrides
     kinds = [kind for kind in SOURCES if kind in settings]
     if len(kinds) != 1:
         raise InputError(
@@ -84,20 +93,14 @@ def read_statement(section: object, folder: Path, text: str = "") -> Statement:
         settings["intercept"] = not settings.pop("no_intercept")
     settings |= {"define": {name: str(f) for name, f in settings["define"].items()}} if "define" in settings else {}
     kind, source = kinds[0], settings.pop(kinds[0])
+    reading = Reading(**{key: settings.pop(key) for key in Reading.__dataclass_fields__ if key in settings})
     with located(quoted(source) if kind == "data" else kind):
-        table = read_table(folder / source) if kind == "data" else parse_table(source, first_line(source, text))
-    return Statement(kind, renamed(table, settings.pop("names")) if "names" in settings else table, settings)
+        if kind == "data":
+            return Statement(kind, read_data(source, folder, reading), settings, pointed_at=True)
+        return Statement(kind, parse_table(source, first_line(source, text), reading), settings)
 
 
 def first_line(value: str, text: str) -> int:
     """Return the line of `text` on which the string `value` starts, or 1 if it is not there as written."""
     text = text.replace("\r\n", "\n")
     return text.count("\n", 0, max(text.find(value), 0)) + 1
-
-
-def renamed(table: Table, names: list[Any]) -> Table:
-    """Return the table with its columns renamed by position; "-" leaves one out."""
-    if len(names) != len(table.names):
-        raise InputError(f"names has {len(names)} entries, but the table has {len(table.names)} columns.")
-    kept = [i for i, name in enumerate(names) if name != "-"]
-    return replace(table, names=[str(names[i]) for i in kept], columns=[table.columns[i] for i in kept])

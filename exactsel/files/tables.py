@@ -3,47 +3,174 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
+from typing import TextIO
 
-from exactsel.errors import InputError
-from exactsel.files.text import read_text
+from exactsel import limits
+from exactsel.errors import InputError, LimitError, one_of
+from exactsel.files.layout import HEAD, Row, arrange
+from exactsel.files.text import open_text
+from exactsel.files.workbooks import WORKBOOKS, read_sheet
+from exactsel.regression.names import name_list, undecorated
+from exactsel.regression.notation import MARKS, unwrapped
 from exactsel.regression.table import Table
 
-_RULE = re.compile(r"[\s|:+=-]*-{2,}[\s|:+=-]*|[\s|:]*\|[\s|:-]*-[\s|:-]*")
-_SAMPLE = 20_000  # characters from which the dialect is told
+DELIMITERS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "space": " "}
+
+_RULE = re.compile(r"(?=.*(?:-{3}|={3}|─{3}|\|.*-|-.*\|))[\s|:+=─-]*")
+_QUOTED = r'"(?:[^"\\]|\\.|"")*+"'
+_NARROW = re.compile(rf"{_QUOTED}(?![^ \t\n])|[^ \t\n\f]+")
+_WIDE = re.compile(rf"{_QUOTED}(?![^ \t\n])|[^ \t\n\f]+(?: [^ \t\n\f]+)*")
+_SAMPLE = 20_000  # characters from which the delimiter is told
 
 
-def read_table(path: Path) -> Table:
+@dataclass(frozen=True)
+class Reading:
+    """What a user may say about how a table is written. None leaves it to the table."""
+
+    sheet: str | int | None = None
+    delimiter: str | None = None
+    decimal: str | None = None
+    names: str | Sequence[str] | None = None  # of the columns, by position; "-" leaves one out
+
+
+def read_table(path: Path, reading: Reading | None = None) -> Table:
     """Return the table in a file."""
-    return parse_table(read_text(path))
+    reading = reading or Reading()
+    if path.suffix.casefold() not in WORKBOOKS:
+        with open_text(path) as file:
+            return _parse(file, 1, reading)
+    if reading.delimiter is not None:
+        raise InputError("--delimiter does not go with a workbook.")
+    rows, notes = read_sheet(path, reading.sheet)
+    table = arrange(rows, "row", headless=reading.names is not None, batch=None)
+    return _settled(replace(table, notes=(*notes, *table.notes)), reading)
 
 
-def parse_table(text: str, first_line: int = 1) -> Table:
-    """Return the table in `text`: Markdown, or delimited. `first_line` is the text's place in its file."""
-    numbered = [(number, row) for number, row in _rows(text, first_line) if any(cell.strip() for cell in row)]
-    if not numbered:
-        raise InputError("there is no table in it.")
-    (_, header), *body = numbered
-    for number, row in body:
-        if len(row) != len(header):
-            raise InputError(f"line {number} has {len(row)} cells, but the header has {len(header)}.")
-    columns = list(zip(*(row for _, row in body))) or [()] * len(header)
-    lines = [number for number, _ in body]
-    return Table([name.strip() for name in header], columns, lambda row: f"line {lines[row]}")
+def parse_table(text: str, first_line: int = 1, reading: Reading | None = None) -> Table:
+    """Return the table in `text`. `first_line` is the text's place in its file.
+
+    >>> table = parse_table("Yields\\n\\nplot;y\\nA;1,5\\nB;2,5")
+    >>> table.names, table.columns, table.place(1)
+    (['plot', 'y'], [('A', 'B'), ('1,5', '2,5')], 'line 5')
+    """
+    return _parse(io.StringIO(text, newline=None), first_line, reading or Reading())
 
 
-def _rows(text: str, first_line: int) -> list[tuple[int, Sequence[str]]]:
-    if text.lstrip().startswith("|"):
-        lines = enumerate(text.split("\n"), first_line)
-        return [(number, _markdown_cells(line)) for number, line in lines if not _RULE.fullmatch(line)]
-    import clevercsv
+def _parse(file: TextIO, first_line: int, reading: Reading) -> Table:
+    if reading.sheet is not None:
+        raise InputError(f"--sheet goes with a workbook: {', '.join(WORKBOOKS)}.")
+    lines = _lines(file, first_line)
+    head = list(islice(lines, HEAD))
+    delimiter = _delimiter(head) if reading.delimiter is None else _named(reading.delimiter)
+    lines = chain(head, lines)
+    ruled = None
+    if delimiter == "|":
+        rows = _split(lines, first_line, _markdown_cells)
+        ruled = next((i for i in range(1, len(head)) if _RULE.fullmatch(head[i]) and head[i - 1].strip()), None)
+    elif delimiter == " ":
+        rows = _split(lines, first_line, min(_words, partial(_words, pattern=_WIDE), key=partial(_ragged, head)))
+    else:
+        rows = _delimited(lines, first_line, delimiter)
+    table = arrange(
+        rows,
+        "line",
+        headless=reading.names is not None,
+        header=None if ruled is None or "|" not in head[ruled - 1] else first_line + ruled - 1,
+        spaced=delimiter == " ",
+        # A decimal comma without quotes would also make every row one cell longer than the header.
+        counted=delimiter != "," or any(line.startswith('"') for line in head[-1:]),
+    )
+    names = [undecorated(name) if unwrapped(name) != name else name for name in table.names]
+    return _settled(replace(table, names=names, delimiter=delimiter), reading)
 
-    dialect = clevercsv.Detector().detect(text[:_SAMPLE])
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=(dialect and dialect.delimiter) or ",")
-    return [(first_line + reader.line_num - 1, row) for row in reader]
+
+def _settled(table: Table, reading: Reading) -> Table:
+    """Return the table with the user's decimal mark and names."""
+    if reading.decimal is not None:
+        mark = next((name for name, mark in MARKS.items() if mark == reading.decimal), reading.decimal)
+        table = replace(table, decimal=one_of("decimal mark", mark, MARKS))
+    return table if reading.names is None else renamed(table, reading.names)
+
+
+def renamed(table: Table, names: str | Sequence[str]) -> Table:
+    """Return the table with its columns renamed by position; "-" leaves one out."""
+    names = name_list(names if isinstance(names, str) else [str(name) for name in names])
+    if len(names) != len(table.names):
+        raise InputError(f"names has {len(names)} entries, but the table has {len(table.names)} columns.")
+    kept = [i for i, name in enumerate(names) if name != "-"]
+    return replace(table, names=[names[i] for i in kept], columns=[table.columns[i] for i in kept])
+
+
+def _named(delimiter: str) -> str:
+    return delimiter if delimiter in DELIMITERS.values() else DELIMITERS[one_of("delimiter", delimiter, DELIMITERS)]
+
+
+def _lines(file: TextIO, first_line: int) -> Iterator[str]:
+    for number, line in enumerate(iter(partial(file.readline, limits.LINE_LENGTH + 1), ""), first_line):
+        if len(line) > limits.LINE_LENGTH:
+            raise LimitError(f"line {number} is longer than the limit of {limits.LINE_LENGTH:,} characters.")
+        yield line
+
+
+def _delimiter(head: Sequence[str]) -> str:
+    filled = [re.sub(" +", " ", line.strip(" \n")) for line in head if line.strip()]
+    if any(line.lstrip().startswith("|") for line in filled):
+        return "|"
+    sample = "\n".join(filled)[:_SAMPLE]
+    present = [delimiter for delimiter in DELIMITERS.values() if delimiter in sample] or [","]
+    if len(present) == 1:
+        return present[0]
+    import clevercsv  # It takes longer to import than most tables take to solve.
+
+    dialect = clevercsv.Detector().detect(sample, delimiters=present)
+    return str(dialect.delimiter) if dialect and dialect.delimiter in present else present[0]
+
+
+def _delimited(lines: Iterator[str], first_line: int, delimiter: str) -> Iterator[Row]:
+    """Yield the rows. Only a line with quotes needs the csv module, which is slower than splitting."""
+    numbered = enumerate(lines, first_line)
+    for number, line in numbered:
+        if '"' not in line:
+            yield number, line.removesuffix("\n").split(delimiter)
+            continue
+        rest = chain([line.rstrip(" \n") + "\n"], (later for _, later in numbered))
+        try:
+            yield number, next(csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True))
+        except csv.Error as error:
+            raise InputError(f"line {number}: a quotation mark is not closed at the end of its cell.") from error
+
+
+def _split(lines: Iterator[str], first_line: int, cells: Callable[[str], list[str]]) -> Iterator[Row]:
+    return ((number, cells(line)) for number, line in enumerate(lines, first_line) if not _is_rule(line))
+
+
+def _is_rule(line: str) -> bool:
+    return not line.strip(" \t\n|:+=─-") and _RULE.fullmatch(line) is not None
 
 
 def _markdown_cells(line: str) -> list[str]:
     inner = line.strip().removeprefix("|").removesuffix("|")
-    return [cell.strip().replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", inner)]
+    return [_unquoted(cell.strip().replace("\\|", "|")) for cell in re.split(r"(?<!\\)\|", inner)]
+
+
+def _words(line: str, pattern: re.Pattern[str] = _NARROW) -> list[str]:
+    if pattern is _NARROW and line.isascii() and '"' not in line:
+        return line.split()
+    return [_unquoted(word) for word in pattern.findall(line)]
+
+
+def _unquoted(cell: str) -> str:
+    return re.sub(r'["\\]"', '"', cell[1:-1]) if re.fullmatch(_QUOTED, cell) else cell
+
+
+def _ragged(head: Sequence[str], cells: Callable[[str], list[str]]) -> int:
+    """Count the lines that are unlike the rest. Where names hold spaces, only two spaces part the columns."""
+    widths = [len(cells(line)) for line in head if line.strip() and not _is_rule(line)]
+    usual = Counter(width for width in widths if width > 1).most_common(1)
+    return len(widths) - (usual[0][1] if usual else 0)

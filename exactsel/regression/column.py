@@ -3,8 +3,10 @@
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import compress
+from functools import partial
+from itertools import combinations_with_replacement, compress
 from math import lcm
+from operator import mul
 
 from flint import fmpq, fmpz_mat
 
@@ -12,11 +14,14 @@ from exactsel import limits
 from exactsel.errors import LimitError
 from exactsel.exact.formula import Inexact
 from exactsel.exact.surd import Number, collect, independent_roots, root_product, terms_of
+from exactsel.regression.lazy import BLOCK, LONG, Lazy, batches
 
-_CELLS_AT_ONCE = 200_000
+_FEW = 16  # vectors
 
 
 def _packed(integers: Iterable[int]) -> Sequence[int]:
+    if isinstance(integers, Lazy) and len(integers) >= LONG:
+        return integers
     values = list(integers)
     try:
         return array("q", values)
@@ -75,7 +80,9 @@ class Column:
         """Return the rows marked in `wanted`; None stands for all."""
         if wanted is None:
             return self
-        return Column({r: _packed(compress(part, wanted)) for r, part in self.parts.items()}, self.denominator)
+        rows = sum(wanted)
+        parts = {r: _packed(Lazy(rows, partial(compress, part, wanted))) for r, part in self.parts.items()}
+        return Column(parts, self.denominator)
 
 
 def check_roots(radicands: Iterable[int]) -> None:
@@ -92,10 +99,8 @@ def cross_products(columns: Sequence[Column]) -> list[list[Number]]:
     vectors = [(i, r, part) for i, column in enumerate(columns) for r, part in column.parts.items()]
     check_roots(r for _, r, _ in vectors)
     total = fmpz_mat(len(vectors), len(vectors))
-    step = max(1, _CELLS_AT_ONCE // len(vectors))
-    for start in range(0, len(columns[0]), step):
-        block = fmpz_mat([list(part[start : start + step]) for _, _, part in vectors])
-        total += block * block.transpose()
+    for block in zip(*(batches(part, BLOCK) for _, _, part in vectors)):
+        total += _products(block)
     products: list[list[Number]] = [[fmpq(0)] * len(columns) for _ in columns]
     for (i, r, _), row in zip(vectors, total.tolist()):
         for (j, s, _), product in zip(vectors, row):
@@ -105,3 +110,14 @@ def cross_products(columns: Sequence[Column]) -> list[list[Number]]:
                 value = collect([(radicand, value * whole)])
             products[i][j] += value
     return products
+
+
+def _products(vectors: Sequence[list[int]]) -> fmpz_mat:
+    # Handing FLINT an integer that is longer than a machine word costs as much as eight products in Python.
+    if len(vectors) > _FEW or 2 * sum(abs(vector[0]) >= 2**62 for vector in vectors) <= len(vectors):
+        matrix = fmpz_mat(list(vectors))
+        return matrix * matrix.transpose()
+    matrix = fmpz_mat(len(vectors), len(vectors))
+    for (i, u), (j, v) in combinations_with_replacement(enumerate(vectors), 2):
+        matrix[i, j] = matrix[j, i] = sum(map(mul, u, v))
+    return matrix

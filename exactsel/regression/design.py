@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import compress
 from typing import Any
 
@@ -13,11 +14,14 @@ from exactsel.exact.formula import APPROXIMATE_DIGITS
 from exactsel.exact.reading import to_number
 from exactsel.exact.syntax import read_decimal
 from exactsel.regression.column import Column
+from exactsel.regression.gram import Gram
 from exactsel.regression.names import INTERCEPT, name_list
+from exactsel.regression.noise import Origin, refuse_noise
 from exactsel.regression.table import Numbers, Table, Texts, as_texts, read_column
 from exactsel.regression.variables import Variables
 
 _COUNTER = re.compile(r"(?i)(?:(obs|observation|id)|row|case|index|no|nr|i|#|subject|run)[ _.]*(?:no|number|id|#)?\.?")
+_SUMMARY = re.compile(r"(?i)(?:grand |column )?(?:totals?|sums?|summe|gesamt|means?|averages?):?")
 _UNNAMED = re.compile(r"|Unnamed: 0|\.\.\.1|rownames")
 
 
@@ -32,6 +36,7 @@ class Choice:
     labels: str | None = None
     define: Mapping[str, str] = field(default_factory=dict)
     scale: Any = 1
+    as_written: bool = False  # accept predictors that only rounding errors tell apart
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,11 @@ class Design:
     labels: Sequence[str] | None
     exact: bool
     notes: tuple[str, ...]
+    intercept: bool = True
+
+    @cached_property
+    def gram(self) -> Gram:
+        return Gram.of_columns(self.columns, self.intercept)
 
 
 def build_design(table: Table, choice: Choice, intercept: bool) -> Design:
@@ -56,20 +66,24 @@ def build_design(table: Table, choice: Choice, intercept: bool) -> Design:
     notes = list(table.notes)
     predictors, labels = _predictors(variables, choice, response, notes)
     y = variables.numbers(response)
+    _refuse_totals(table)
     complete = _complete_rows(variables, [*predictors, response], notes)
     columns: list[tuple[str, Column]] = []
     groups: dict[str, tuple[int, ...]] = {}
+    origins: list[Origin] = []
     for name in predictors:
         values = variables[name]
         if isinstance(values, Numbers):
             columns.append((name, values.column.where(complete)))
+            origins.append(Origin(name, variables.sources(name), values.error, name in variables.inexact))
         else:
             # Without an intercept the first factor keeps all its levels, as in R.
             coded = _code(name, _kept(values.cells, complete), intercept or bool(groups), notes)
             if coded:
                 groups[name] = tuple(range(len(columns), len(columns) + len(coded)))
             columns += coded
-        if len(columns) > limits.COLUMNS:
+            origins += [Origin(level, [level]) for level, _ in coded]
+        if max(len(columns), len(predictors)) > limits.COLUMNS:
             raise LimitError(f"there are more than {limits.COLUMNS} predictors, which is the limit. Use --predictors.")
     names = tuple(name for name, _ in columns)
     for name, count in Counter([*names, response, INTERCEPT]).items():
@@ -77,7 +91,8 @@ def build_design(table: Table, choice: Choice, intercept: bool) -> Design:
             raise InputError(f"two columns of the model would be named {quoted(name)}. Rename one.")
     if variables.inexact:
         notes.append(f"{', '.join(variables.inexact)}: taken to {APPROXIMATE_DIGITS} digits, so results are not exact.")
-    return Design(
+    notes += variables.notes([*predictors, response])
+    design = Design(
         names=names,
         response=response,
         columns=(*(column for _, column in columns), y.column.where(complete)),
@@ -85,7 +100,11 @@ def build_design(table: Table, choice: Choice, intercept: bool) -> Design:
         labels=None if labels is None else _kept(as_texts(table, table.names.index(labels)).cells, complete),
         exact=not variables.inexact,
         notes=tuple(notes),
+        intercept=intercept,
     )
+    if not choice.as_written and any(origin.error or origin.approximate for origin in origins):
+        refuse_noise(design.gram, len(design.columns[-1]), origins)
+    return design
 
 
 def _kept(cells: Sequence[str], complete: Sequence[bool] | None) -> Sequence[str]:
@@ -149,6 +168,17 @@ def _why_labels(variables: Variables, position: int) -> str | None:
         if counting or (counter[1] and numbers == sorted(set(numbers))):
             return "it counts the rows"
     return None
+
+
+def _refuse_totals(table: Table) -> None:
+    """Refuse a last row that sums up the others, since it would pass for an observation."""
+    if not table.rows or not isinstance(last := table.columns[0][-1], str) or not _SUMMARY.fullmatch(last.strip()):
+        return
+    if sum(cell == last for cell in table.columns[0]) == 1:
+        raise InputError(
+            f"{table.cell(table.rows - 1, 0)}: the row {quoted(last.strip())} seems to sum up the others. "
+            "Delete it, or give it another label if it is an observation."
+        )
 
 
 def _complete_rows(variables: Variables, names: list[str], notes: list[str]) -> list[bool] | None:

@@ -1,6 +1,7 @@
 """Lists of predictors as people write them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import TypeAlias
 
@@ -14,6 +15,7 @@ UNNAMED = "?"  # stands for each predictor of a table that gives sizes alone
 _EMPTY = {"", "none", "empty", "null", "nullmodel", "intercept", "interceptonly", "(intercept)", "(none)"}
 _EMPTY |= {"constant", "1", "∅", "-", "–", "—", "emptyset", "varnothing"}
 _DECORATION = re.compile(r"\\(?:text\w*|math\w*|operatorname)\b|\\[()\[\],;! ]|[${}\\`]|\*\*|^\s*\*|\*\s*$")
+_UNSEEN = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 
 
@@ -30,6 +32,15 @@ def name_list(names: str | Iterable[str], known: Iterable[str] = ()) -> list[str
         return listed
     whole = "".join(re.escape(name) + "|" for name in sorted(known, key=len, reverse=True) if "," in name)
     return [name.strip() for name in re.findall(f"(?:`[^`]*`|{whole}[^,])+", names) if name.strip()]
+
+
+def tidy(name: str) -> str:
+    r"""Return a name or a level as it looks: single spaces, composed accents, and nothing invisible.
+
+    >>> tidy(" unit\xa0 price\u200b")
+    'unit price'
+    """
+    return " ".join(unicodedata.normalize("NFC", _UNSEEN.sub("", name)).split())
 
 
 def undecorated(name: str) -> str:

@@ -1,26 +1,31 @@
 """A table of cells as they were given, and what each column holds: numbers or text."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from operator import mul
+from datetime import date, time, timedelta
+from functools import cached_property
+from itertools import islice
+from math import isfinite
 from typing import Any
 
-from exactsel.errors import InputError, LimitError, located, quoted
-from exactsel.exact.reading import parse_number, to_number
+import orjson
+from flint import fmpq
+
+from exactsel.errors import InputError, located, quoted
+from exactsel.exact.reading import to_number
 from exactsel.exact.surd import Number
-from exactsel.exact.syntax import DECIMAL
+from exactsel.regression import notation
 from exactsel.regression.column import Column
+from exactsel.regression.decimals import ODD, column_of, has_double, places_of
+from exactsel.regression.lazy import Cells, batches, joined
+from exactsel.regression.names import tidy
+from exactsel.regression.noise import DOUBLE, SINGLE
+from exactsel.regression.notation import MARKS, MISSING, Spelled, spelled
 
-# In a column of text only the first set is missing: "None" and "-" may well be levels.
-MISSING = frozenset(["", "NA", "N/A", "n/a", "NaN", "nan", "#N/A", "<NA>", "NULL"])
-MISSING_NUMBER = frozenset(word.casefold() for word in [*MISSING, "None", "missing", "n.a.", ".", "-", "–", "—", "?"])
-
-_PLAIN = re.compile(r"-?[0-9]{1,40}+(?:\.[0-9]{1,40}+)?+")
-_ALL_PLAIN = re.compile(rf"(?:{_PLAIN.pattern}\n)*+")
 _WORD = re.compile(r"[\W_]*[^\W\d_]")  # a letter before any digit
-# A cell may hold a fraction or roots, but no other arithmetic: 2020-01-02 is a date, not 2017.
-_EXACT_CELL = re.compile(r"[+-]?[0-9.]+ ?/ ?[0-9.]+|.*(?:sqrt|√|\\[dt]?frac).*")
+_REMEDIES = "name the column in --factor (categories), --labels (row labels) or --exclude."
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,8 @@ class Table:
     place: Callable[[int], str] = lambda row: f"row {row + 1}"
     floats: str = "decimal"
     notes: tuple[str, ...] = ()
+    decimal: str | None = None  # a key of MARKS, where the user has said which
+    delimiter: str | None = None  # of the file, which tells what 1.234 is likely to mean
 
     @property
     def rows(self) -> int:
@@ -41,6 +48,16 @@ class Table:
         """Return the place of a cell, for a message."""
         return f"{self.place(row)}, column {quoted(self.names[column])}"
 
+    @cached_property
+    def texts(self) -> list[Sequence[str]]:
+        """Each column's text, in blocks. A cell that is not text is blank there."""
+        return [_text_blocks(column) for column in self.columns]
+
+    @cached_property
+    def proofs(self) -> list[dict[str, str]]:
+        """For each column, the decimal marks that it proves, each with a cell that does so."""
+        return [{m: cell for m in MARKS.values() if (cell := notation.proof(blocks, m))} for blocks in self.texts]
+
 
 @dataclass(frozen=True)
 class Numbers:
@@ -48,6 +65,8 @@ class Numbers:
 
     column: Column
     missing: frozenset[int] = frozenset()
+    error: float = 0  # its relative rounding error, if it looks computed in floating point
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -60,71 +79,216 @@ class Texts:
 
 def as_texts(table: Table, index: int) -> Texts:
     """Return a column as text, whatever it holds."""
-    cells = ["" if cell is None else str(cell).strip() for cell in table.columns[index]]
+    written = ["" if cell is None else str(cell) for cell in table.columns[index]]
+    tidied = {cell: tidy(cell) for cell in set(written)}
+    cells = [tidied[cell] for cell in written]
     return Texts(cells, frozenset(row for row, cell in enumerate(cells) if cell in MISSING))
 
 
 def read_column(table: Table, index: int) -> Numbers | Texts:
     """Return a column as numbers, or as text if that is what it holds. A mixture is an error that names the cell."""
-    originals = list(table.columns[index])
-    plain = (str, int, float) if table.floats == "decimal" else (str, int)
-    cells = [str(cell) if type(cell) in plain and not _is_long(cell) else "?" for cell in originals]
-    joined = "\n".join([*cells, ""])
-    if joined.count("\n") == len(cells) and _ALL_PLAIN.fullmatch(joined):
-        return Numbers(_plain_decimals(cells))
-    values: dict[int, Number] = {}
-    missing, strays = set(), []
-    for row in [row for row, cell in enumerate(cells) if not _PLAIN.fullmatch(cell)]:
-        cells[row], cell = "0", originals[row]
-        if cell is None or (isinstance(cell, str) and cell.strip().casefold() in MISSING_NUMBER):
-            missing.add(row)
-            continue
-        with located(table.cell(row, index)):
-            value = read_cell(cell) if isinstance(cell, str) else to_number(cell, table.floats)
-        if value is None:
-            strays.append(row)
-        else:
-            values[row] = value
-    if not strays:
-        with located(f"column {quoted(table.names[index])}"):
-            return Numbers(_plain_decimals(cells).patched(values), frozenset(missing))
-    # Text is what has letters and does not begin like a number. Anything else was meant as one.
-    wordy = sum(_WORD.match(originals[row]) is not None for row in strays)
-    numbers = len(cells) - len(missing) - len(strays)
-    lettered = all(any(c.isalpha() for c in originals[row]) for row in strays)
-    if 2 * wordy > len(strays) + 2 * numbers or (lettered and not numbers and _repeats(originals, strays)):
-        return as_texts(table, index)
+    reader = _Reader(table, index)
+    return reader.as_text() if reader.strays else reader.as_numbers()
+
+
+def read_cell(text: str, mark: str = ".") -> Number | None:
+    """Return the number in a cell (a decimal, a fraction, or a form with square roots), or None if it is text."""
+    number = spelled(text, mark)
+    return number and (number.value if number.plain is None else to_number(number.plain))
+
+
+def printed(values: Sequence[Any]) -> str:
+    """Return a block with the shortest decimal of each finite float; `repr` takes twenty times as long."""
+    return orjson.dumps(values, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].replace(b",", b"\n").decode()
+
+
+def decimal_mark(table: Table, index: int) -> tuple[str, list[str]]:
+    """Return a column's decimal mark, and a note if other cells had to settle what one of its cells means."""
+    if table.decimal is not None:
+        return MARKS[table.decimal], []
+    own, name = table.proofs[index], quoted(table.names[index])
+    if len(own) == 2:
+        point, comma = (f"{quoted(cell.strip())} in {_place_of(table, index, cell)}" for cell in own.values())
+        raise InputError(f"column {name} has both decimal marks: {point} and {comma}. Correct one, or {_REMEDIES}")
+    shown = {mark: cell for proofs in table.proofs for mark, cell in proofs.items()}
+    # Wherever cells are not parted by semicolons, a point needs no proof.
+    pointed = not any("," in block for block in table.texts[index]) and "," not in own
+    if pointed and ({*shown} == {"."} or (table.delimiter != ";" and (own or not shown))):
+        return ".", []
+    cell = notation.doubt(table.texts[index])
+    if cell is None:
+        return next(iter(own), "."), []
+    if len(shown) == 1 and (own or "." in shown or table.delimiter in (";", "\t")):
+        (mark, evidence), *_ = shown.items()
+        read = spelled(cell, mark)
+        return mark, [f"In {table.names[index]}, {cell.strip()} is {read and read.plain}, going by {evidence.strip()}."]
     raise InputError(
-        f"{table.cell(strays[0], index)}: {quoted(originals[strays[0]])} is not a number. Correct the cell, "
-        "or name the column in --factor (categories), --labels (row labels) or --exclude."
+        f"{_place_of(table, index, cell)}, column {name}: {quoted(cell.strip())} has either decimals or a thousands "
+        "separator. Say which decimal mark the table uses: --decimal point or --decimal comma."
     )
 
 
-def read_cell(text: str) -> Number | None:
-    """Return the number in a cell (a decimal, a fraction, or a form with square roots), or None if it is text."""
-    text = text.strip().replace("−", "-")
-    if not (DECIMAL.fullmatch(text) or _EXACT_CELL.fullmatch(text)):
-        return None
-    try:
-        return parse_number(text)
-    except LimitError:
-        raise
-    except InputError:
-        return None
+def _place_of(table: Table, index: int, cell: str) -> str:
+    return table.place(next(row for row, other in enumerate(Cells(table.rows, table.texts[index])) if other == cell))
 
 
-def _is_long(cell: object) -> bool:
-    return type(cell) is int and cell.bit_length() > 128  # Python will not print every integer.
+def _text_blocks(column: Sequence[Any]) -> Sequence[str]:
+    if isinstance(column, Cells):
+        return () if column.typed else column.blocks
+    if not any(issubclass(kind, str) for kind in set(map(type, column))):
+        return ()
+    return [joined([cell if isinstance(cell, str) else "" for cell in batch]) for batch in batches(column)]
 
 
-def _repeats(cells: Sequence[str], rows: Sequence[int]) -> bool:
-    """Tell whether the cells look like levels (1st, 2nd, 3rd) and not like measurements (5 kg, 7 kg)."""
-    return 2 * len({cells[row] for row in rows}) <= len(rows)
+class _Reader:
+    """Rewrites a column's cells as plain decimals, and keeps account of those that are something else."""
+
+    def __init__(self, table: Table, index: int) -> None:
+        self.table, self.index, self.name = table, index, table.names[index]
+        self.mark, self.notes = decimal_mark(table, index) if table.texts[index] else (".", [])
+        self.blocks: list[tuple[str, bytes]] = []
+        self.values: dict[int, Number] = {}  # of the cells that no plain decimal spells
+        self.missing: set[int] = set()
+        self.strays: dict[str, int] = {}  # each text that is no number, with its first row
+        self.words = 0  # the count of such cells
+        self.doubles = False
+        self.units: Counter[str] = Counter()
+        self.first: dict[str, tuple[int, str]] = {}  # the first cell with each peculiarity
+        row = 0
+        for block, cells in self._blocks():
+            self._add(row, block, cells)
+            row += len(self.blocks[-1][1])
+
+    def _blocks(self) -> Iterator[tuple[str, Sequence[Any] | None]]:
+        column = self.table.columns[self.index]
+        if isinstance(column, Cells):
+            yield from ((block, None) for block in column.blocks)
+            return
+        for batch in batches(column):
+            if self.table.texts[self.index]:
+                yield joined([cell if isinstance(cell, str) else "" for cell in batch]), batch
+            else:
+                yield printed([cell if self._prints(cell) else None for cell in batch]), batch
+
+    def _prints(self, cell: Any) -> bool:
+        return (type(cell) is float and self.table.floats == "decimal") or (type(cell) is int and abs(cell) < 2**63)
+
+    def _add(self, start: int, written: str, cells: Sequence[Any] | None) -> None:
+        block = written if self.mark == "." else written.replace(".", "?").replace(",", ".")
+        places = places_of(block)
+        if ODD in places:
+            plain, cells = block.split("\n"), cells or written.split("\n")
+            for row in [row for row, count in enumerate(places) if count == ODD]:
+                plain[row] = self._plain(start + row, cells[row])
+            block = "\n".join(plain)
+            places = places_of(block)
+        self.doubles = self.doubles or has_double(block)
+        self.blocks.append((block, places))
+
+    def _plain(self, row: int, cell: Any) -> str:
+        """Return a cell as a plain decimal, or 0 after noting what else it is."""
+        if isinstance(cell, (date, time, timedelta)):
+            raise self._dates(row, str(cell))
+        if isinstance(cell, str) and cell in self.strays:
+            self.words += 1
+            return "0"
+        if cell is None or (isinstance(cell, str) and notation.is_missing(cell)):
+            self.missing.add(row)
+            if cell and cell.strip() in notation.DASHES:
+                self.first.setdefault("dash", (row, cell))
+            return "0"
+        try:
+            number = self._spelled(cell)
+        except InputError:
+            with located(self.table.cell(row, self.index)):
+                raise
+        if number is None:
+            self.strays[cell] = row
+            self.words += 1
+            return "0"
+        if number.unit:
+            self.units[number.unit] += 1
+            self.first.setdefault(number.unit, (row, cell))
+        if number.bracketed:
+            self.first.setdefault("brackets", (row, cell))
+        if number.plain is not None and len(number.plain) <= 100:
+            return number.plain
+        self.values[row] = number.value if number.plain is None else _value(number.plain)
+        return "0"
+
+    def _spelled(self, cell: Any) -> Spelled | None:
+        if isinstance(cell, str):
+            return spelled(cell, self.mark)
+        if isinstance(cell, float) and isfinite(cell) and self.table.floats == "decimal":
+            return spelled(str(cell))
+        value = to_number(cell, self.table.floats)
+        self.doubles |= isinstance(cell, float) and value.q > 10**14
+        return Spelled(value=value)
+
+    def _dates(self, row: int, cell: str) -> InputError:
+        return InputError(
+            f"{self.table.cell(row, self.index)}: {quoted(cell)} is a date or a time. Turn the column into numbers, "
+            f"such as days since the start, or {_REMEDIES}"
+        )
+
+    def _fault(self, peculiarity: str, fault: str) -> InputError:
+        row, cell = self.first[peculiarity]
+        return InputError(f"{self.table.cell(row, self.index)}: {quoted(cell.strip())} {fault}")
+
+    def as_numbers(self) -> Numbers:
+        if self.values:
+            # March 2020 and the 5th of March are spelled like fractions.
+            cells = [cell for row, cell in enumerate(self.table.columns[self.index]) if row not in self.missing]
+            if all(isinstance(cell, str) and re.fullmatch(" *[0-9]{1,4}/[0-9]{1,4} *", cell) for cell in cells):
+                dated = [cell for cell in cells if notation.is_date(cell)]
+                if len(dated) == len(cells) or any(re.match(" *0[0-9]", cell) for cell in dated):
+                    raise self._dates(min(self.values), cells[0])
+        with located(f"column {quoted(self.name)}"):
+            column = column_of(self.blocks).patched(self.values)
+        self._check_units(column)
+        return Numbers(column, frozenset(self.missing), self._error(), tuple(self.notes))
+
+    def _error(self) -> float:
+        column = self.table.columns[self.index]
+        return SINGLE if isinstance(column, Cells) and column.single else DOUBLE * self.doubles
+
+    def _check_units(self, column: Column) -> None:
+        if len(self.units) > 1:
+            first, second = islice(self.units, 2)
+            raise self._fault(second, f"is in another unit than {quoted(self.first[first][1].strip())}.")
+        if "%" in self.units:
+            cells = zip(self.table.columns[self.index], column.parts[1])
+            if any(value and "%" not in str(cell) for cell, value in cells):
+                raise self._fault("%", "is a percentage, but other cells have no %. Write all of them one way.")
+            self.notes.append(f"{self.name} holds percentages, which are read as shares: 50% is 0.5.")
+        if "brackets" in self.first:
+            if any(re.match("[^0-9]*[-−–][^0-9]*[0-9]", str(cell)) for cell in self.table.columns[self.index]):
+                raise self._fault("brackets", "is in brackets, but other cells have a minus. Write all with a minus.")
+            self.notes.append(f"In {self.name}, a number in brackets is read as negative.")
+        if "dash" in self.first and ("brackets" in self.first or self.units.keys() - {"%"}):
+            raise self._fault("dash", "among amounts of money may be zero or missing. Write 0 or NA.")
+
+    def as_text(self) -> Texts:
+        """Return the column as text, unless it was meant as numbers or holds dates."""
+        strays, rows = self.strays, self.table.rows
+        numbers = rows - len(self.missing) - self.words
+        dates = [cell for cell in islice(strays, 1000) if notation.is_date(cell)]
+        if 2 * len(dates) > min(len(strays), 1000) and self.words > numbers:
+            raise self._dates(strays[dates[0]], dates[0])
+        # Text is what has letters and does not begin like a number. Anything else was meant as one.
+        wordy = 2 * sum(_WORD.match(cell) is not None for cell in strays) > len(strays)
+        labels = wordy and 2 * len(strays) > rows and len(strays) > 2 * numbers  # a few may be numbers: Audi's 100
+        repeating = 2 * len(strays) <= self.words  # as 1st, 2nd and 3rd do, and 5 kg and 7 kg do not
+        named = all(any(map(str.isalpha, cell)) or not any(map(str.isdigit, cell)) for cell in strays)
+        if labels or (not numbers and (wordy or (named and repeating))):
+            return as_texts(self.table, self.index)
+        cell, row = next(iter(strays.items()))
+        raise InputError(
+            f"{self.table.cell(row, self.index)}: {quoted(cell.strip())} is not a number. Correct the cell, or {_REMEDIES}"
+        )
 
 
-def _plain_decimals(cells: Sequence[str]) -> Column:
-    places = [len(cell.partition(".")[2]) for cell in cells]
-    most = max(places, default=0)
-    widening = [10 ** (most - count) for count in range(most + 1)]
-    digits = map(int, "\n".join(cells).replace(".", "").split())
-    return Column.of_integers(map(mul, digits, map(widening.__getitem__, places)), 10**most)
+def _value(plain: str) -> fmpq:
+    """Return a plain decimal's value. It may be longer than a written number, since its exponent is spelled out."""
+    whole, _, fraction = plain.partition(".")
+    return fmpq(int(whole + fraction), 10 ** len(fraction))

@@ -1,7 +1,9 @@
 """The variables of a table by name: its columns, those defined from them, and terms such as x1*x2."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import repeat
 
 from exactsel.errors import InputError, located, quoted
 from exactsel.exact.field import to_sympy
@@ -49,12 +51,17 @@ class Variables:
         """Return the columns that a variable is made of."""
         return [name] if name in self.names else parse(name, self.names).names
 
+    def notes(self, names: Iterable[str]) -> list[str]:
+        """Return what was decided in reading the numbers that these variables are made of."""
+        known = [self._known[source] for name in names for source in self.sources(name)]
+        return list(dict.fromkeys(note for values in known if isinstance(values, Numbers) for note in values.notes))
+
     def __getitem__(self, name: str) -> Numbers | Texts:
         if name not in self._known:
             read = as_texts if name in self.factors else read_column
             values = read(self.table, self.names.index(name))
             if isinstance(values, Numbers) and self.scale != 1:
-                values = Numbers(Column.of(value * self.scale for value in values.column), values.missing)
+                values = replace(values, column=Column.of(value * self.scale for value in values.column))
             self._known[name] = values
         return self._known[name]
 
@@ -83,24 +90,33 @@ class Variables:
     def _compute(self, name: str, tree: Node) -> Numbers:
         inputs = [self.numbers(source) for source in tree.names]
         missing = frozenset[int]().union(*(values.missing for values in inputs))
-        rows = zip(*(values.column for values in inputs)) if inputs else [()] * self.table.rows
-        cells = [None if row in missing else dict(zip(tree.names, values)) for row, values in enumerate(rows)]
-        try:
-            return Numbers(self._each_row(tree, cells, exact=True), missing)
-        except Inexact:
-            self.inexact.append(name)
-            return Numbers(self._each_row(tree, cells, exact=False), missing)
+        error = max((values.error for values in inputs), default=0)
+        notes = tuple(note for values in inputs for note in values.notes)
 
-    def _each_row(self, tree: Node, cells: list[dict[str, Number] | None], exact: bool) -> Column:
+        def rows() -> Iterator[dict[str, Number] | None]:
+            cells = zip(*(values.column for values in inputs)) if inputs else repeat((), self.table.rows)
+            names = tree.names
+            return (None if row in missing else dict(zip(names, values)) for row, values in enumerate(cells))
+
+        try:
+            column = self._each_row(tree, rows(), exact=True)
+        except Inexact:
+            column = self._each_row(tree, rows(), exact=False)
+            self.inexact.append(name)
+        else:
+            self.inexact += [name] * any(source in self.inexact for source in tree.names)
+        return Numbers(column, missing, error, notes)
+
+    def _each_row(self, tree: Node, rows: Iterator[dict[str, Number] | None], exact: bool) -> Column:
         values: list[Number] = []
         radicands: set[int] = set()
         try:
-            for row in cells:
+            for row in rows:
                 values.append(0 if row is None else (evaluate if exact else approximate)(tree, row))
                 if not radicands.issuperset(getattr(values[-1], "terms", ())):
                     radicands.update(values[-1].terms)
                     check_roots(radicands)
         except InputError:
-            with located(self.table.place(min(len(values), len(cells) - 1))):
+            with located(self.table.place(min(len(values), self.table.rows - 1))):
                 raise
         return Column.of(values)

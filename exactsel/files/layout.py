@@ -1,0 +1,224 @@
+"""Finding the table among a file's rows: titles above it, its header, empty rows and columns, and notes below."""
+
+import re
+from array import array
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain, islice
+from typing import Any, TypeAlias
+
+from exactsel import limits
+from exactsel.errors import InputError, LimitError
+from exactsel.regression.lazy import BLOCK, Cells, batches, joined
+from exactsel.regression.names import tidy
+from exactsel.regression.notation import is_missing, is_number
+from exactsel.regression.table import Table
+
+Row: TypeAlias = tuple[int, list[Any]]  # its number in the file, and its cells
+
+HEAD = 200  # rows among which the header is sought
+_TYPICAL = 12  # rows from which a column's kind is judged
+_WORDY = re.compile(r"[\W_]*[^\W\d_]")
+_REMARK = re.compile(r"(?i)\s*(?:#\s|\*+\s*[^\W\d]|(?:sources?|notes?)\s*[:.]|(?:table|page)\s+[0-9])")
+_YEAR = re.compile(r"(?:1[89]|2[01])[0-9]{2}")
+
+
+def arrange(
+    source: Iterable[Row],
+    unit: str,
+    *,
+    headless: bool = False,
+    header: int | None = None,
+    spaced: bool = False,
+    counted: bool = True,
+    batch: int | None = BLOCK,
+) -> Table:
+    """Return the table in numbered rows. No message quotes a cell, so none can give away what a file holds.
+
+    `unit` is "line" or "row". With `headless`, the table need not have a header. `header` is its number, if that
+    is known. `spaced` cells are words, so a title has many. With `counted`, row labels that have no header cell
+    may be numbers. Cells stay as they are if they fit into one `batch`; otherwise they must be text.
+    """
+    rows = (row for row in source if not _blank(row[1]))
+    head = list(islice(rows, HEAD))
+    if not head:
+        raise InputError("there is no table in it.")
+    if max(len(cells) for _, cells in head) > limits.TABLE_COLUMNS:
+        raise LimitError(f"the table has more than {limits.TABLE_COLUMNS:,} columns, which is the limit.")
+    shape = _Shape(head)
+    at = next((i for i, (number, _) in enumerate(head) if number == header), None)
+    at = shape.header(spaced) if at is None else at
+    if at is None and not headless:
+        raise InputError(
+            f"there is no header: {unit} {head[shape.start][0]} already holds numbers. "
+            'Add a row of names above it, or give them as in --names "x1,x2,y".'
+        )
+    titles = head[: shape.start if at is None else at]
+    names = [""] * shape.length if at is None else [tidy(str(cell)) for cell in shape.aligned(head[at][1])]
+    body = head[len(titles) + (at is not None) :]
+    if at is not None and header is None and shape.lacks_corner(head[at][1]):
+        _check_labels(body, unit, counted)
+    remarks: list[Row] = []
+    fitted = _fitted(chain(body, rows), names, unit, remarks, spaced)
+    numbers, columns = _gathered(fitted, len(names), batch)
+    used = [i for i, name in enumerate(names) if name or not all(map(_empty, columns[i]))]
+    notes = [_skipped(part, unit, where) for part, where in [(titles, "above"), (remarks, "below")] if part]
+    place = partial(_place, unit, numbers)
+    return Table([names[i] for i in used], [columns[i] for i in used], place, notes=tuple(notes))
+
+
+def _place(unit: str, numbers: Sequence[int], row: int) -> str:
+    return f"{unit} {numbers[row]}"
+
+
+def _empty(cell: Any) -> bool:
+    return isinstance(cell, str) and not cell.strip(" \t\n\f\xa0\x1a")
+
+
+def _blank(cells: list[Any]) -> bool:
+    return not cells or (_empty(cells[0]) and all(map(_empty, cells)))
+
+
+def _filled(cells: list[Any]) -> int:
+    return len(cells) - sum(map(_empty, cells))
+
+
+def _kind(cell: Any) -> str:
+    if not isinstance(cell, str):
+        return "number" if isinstance(cell, (int, float)) else "word"
+    return "missing" if is_missing(cell) else "number" if is_number(cell) else "word"
+
+
+class _Shape:
+    """What the rows of data look like, judged from the last of the first rows."""
+
+    def __init__(self, head: list[Row]) -> None:
+        self.head = head
+        wide = [cells for _, cells in head if _filled(cells) > 1] or [cells for _, cells in head]
+        late = wide[len(wide) // 2 :]
+        self.length = Counter(map(len, late)).most_common(1)[0][0]
+        self.typical = [cells for cells in late if len(cells) == self.length][-_TYPICAL:]
+        kinds = [Counter(map(_kind, column)) for column in zip(*self.typical)]
+        self.numeric = [i for i, count in enumerate(kinds) if count["number"] > count["word"]]
+        self.full = min(map(_filled, self.typical))
+        self.start = next((i for i, (_, cells) in enumerate(head) if self._is_data(cells)), len(head))
+
+    def _words(self, cells: list[Any]) -> int:
+        """Count the words that stand above numbers."""
+        return sum(_kind(cells[i]) == "word" for i in self.numeric if i < len(cells))
+
+    def _is_data(self, cells: list[Any]) -> bool:
+        if len(cells) != self.length or _filled(cells) < self.full or self._words(cells):
+            return False
+        return any(_kind(cells[i]) == "number" for i in self.numeric)
+
+    def lacks_corner(self, cells: list[Any]) -> bool:
+        """Tell whether a header has no cell above the row labels, as R writes it."""
+        return len(cells) == self.length - 1 and not all(_empty(row[-1]) for row in self.typical)
+
+    def aligned(self, cells: list[Any]) -> list[Any]:
+        if len(cells) == self.length + 1 and cells[0] == "#":  # as NumPy writes it
+            return cells[1:]
+        return ["", *cells] if self.lacks_corner(cells) else cells
+
+    def header(self, spaced: bool) -> int | None:
+        """Return the header's position: the row above the data that best names its columns."""
+        if not self.numeric:
+            return next(i for i, (_, cells) in enumerate(self.head) if _filled(cells) >= self.full)
+        scores = [self._score(cells, spaced) for _, cells in self.head[: self.start]]
+        # Numbers are names if they are years, or the 0, 1, 2 that pandas gives columns, next to a word.
+        if self._years() and not any(fits and words for fits, _, words in scores):
+            return self.start
+        if not any(words for _, _, words in scores):
+            return None
+        at = max(range(len(scores)), key=lambda i: (scores[i], i))
+        # Of two adjacent rows that would do, the second gives units; but words in a title may be as many by chance.
+        while (
+            not spaced and at and scores[at - 1][:2] == scores[at][:2] and self.head[at - 1][0] + 1 == self.head[at][0]
+        ):
+            at -= 1
+        return at if scores[at][2] and (scores[at][1] > 1 or self.full == 1 or scores[at][0]) else None
+
+    def _score(self, written: list[Any], spaced: bool) -> tuple[bool, int, int]:
+        cells = self.aligned(written)
+        words = self._words(cells)
+        filled = _filled(cells[: self.length])
+        fits = words > 0 and 2 * filled > self.full and (len(cells) == self.length or not spaced)
+        return fits, filled if words else 0, words
+
+    def _years(self) -> bool:
+        if self.start == len(self.head):
+            return False
+        cells = [str(self.head[self.start][1][i]).strip() for i in self.numeric]
+        return len(cells) > 1 and all(map(_YEAR.fullmatch, cells)) and cells == sorted(set(cells))
+
+
+def _check_labels(body: list[Row], unit: str, counted: bool) -> None:
+    """Refuse a header that is one name short, unless the first column is plainly one of row labels."""
+    labels = [cells[0].strip() for _, cells in body if len(cells) > 1]
+    worded = any(_WORDY.match(label) for label in labels)
+    whole = all(label.isdecimal() for label in labels)
+    if len(set(labels)) < len(labels) or not (worded or (counted and whole)):
+        raise InputError(
+            f"{unit} {body[0][0]} has one cell more than the header. Name every column, "
+            "and put a number that holds the delimiter in quotes."
+        )
+
+
+def _is_remark(cells: list[Any], spaced: bool) -> bool:
+    texts = [cell for cell in cells if not _empty(cell)]
+    if not isinstance(texts[0], str):
+        return False
+    return _REMARK.match(" ".join(map(str, texts)) if spaced else texts[0]) is not None or (
+        len(texts) == 1 and _WORDY.match(texts[0]) is not None and " " in texts[0].strip()
+    )
+
+
+def _fitted(rows: Iterator[Row], names: list[str], unit: str, remarks: list[Row], spaced: bool) -> Iterator[Row]:
+    """Yield the rows, each as long as the header. Those that are remarks below the table go to `remarks`."""
+    width = len(names)
+    for row in rows:
+        cells = row[1]
+        if len(cells) == width and cells[-1] != "" and not remarks:
+            yield row
+        elif (_is_remark(cells, spaced) and (len(cells) != width or 2 * _filled(cells) <= width)) or (
+            remarks and not any(_kind(cell) == "number" for cell in cells)
+        ):
+            remarks.append(row)
+        else:
+            # Data follow, so what seemed to be remarks is part of the table.
+            yield from (_padded(held, names, unit) for held in [*remarks, row])
+            remarks.clear()
+
+
+def _padded(row: Row, names: list[str], unit: str) -> Row:
+    number, cells = row
+    if any(names[len(cells) :]) or not _blank(cells[len(names) :]):
+        raise InputError(
+            f"{unit} {number} has {len(cells)} cell{'s' * (len(cells) != 1)}, but the header has {len(names)}. "
+            "Write NA for a missing value, and put a cell that holds the delimiter in quotes. "
+            "If the cells are parted wrongly, pass --delimiter."
+        )
+    return number, (cells + [""] * len(names))[: len(names)]
+
+
+def _gathered(rows: Iterator[Row], width: int, batch: int | None) -> tuple[Sequence[int], list[Sequence[Any]]]:
+    numbers = array("q")
+    parts = batches(rows, batch)
+    first = next(parts, [])
+    if batch is None or len(first) < batch:
+        return [number for number, _ in first], list(zip(*(cells for _, cells in first))) or [()] * width
+    blocks: list[list[str]] = [[] for _ in range(width)]
+    for part in chain([first], parts):
+        places, lines = zip(*part)
+        numbers.extend(places)
+        for column, cells in zip(blocks, zip(*lines)):
+            column.append(joined(cells))
+    return numbers, [Cells(len(numbers), column) for column in blocks]
+
+
+def _skipped(rows: list[Row], unit: str, where: str) -> str:
+    first, last = rows[0][0], rows[-1][0]
+    span = f"{unit.title()} {first} is" if first == last else f"{unit.title()}s {first} to {last} are"
+    return f"{span} skipped, as text {where} the table."

@@ -1,0 +1,87 @@
+"""A workbook's sheet as rows of cells."""
+
+import re
+import zipfile
+import zlib
+from pathlib import Path
+from typing import IO, Any, BinaryIO
+
+from exactsel import limits
+from exactsel.errors import InputError, LimitError
+from exactsel.exact.syntax import find_name
+from exactsel.extras import require
+from exactsel.files.layout import Row
+from exactsel.files.text import open_bytes
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+
+_VALUED_CELL = re.compile(rb"""\sr=["']([A-Za-z]+)([0-9]+)["'][^<>]*+(?<!/)>""")
+
+
+class UnknownSheet(InputError):
+    """The message lists the workbook's sheets."""
+
+
+def read_sheet(path: Path, sheet: str | int | None) -> tuple[list[Row], list[str]]:
+    """Return the rows of a sheet, given by name or number, and a note if the first of several was taken."""
+    calamine = require("python_calamine", "sheets")
+    with open_bytes(path) as file:
+        try:
+            if zipfile.is_zipfile(file):
+                _check_size(file)
+            file.seek(0)
+            book = calamine.CalamineWorkbook.from_filelike(file)
+            visible = [s.name for s in book.sheets_metadata if s.visible == calamine.SheetVisibleEnum.Visible]
+            wanted = visible if sheet is None else [_named(str(sheet), book.sheet_names)]
+            found = next((one for one in map(book.get_sheet_by_name, wanted) if one.height), None)
+            cells = found.to_python() if found else []
+        except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+            raise InputError("is not a workbook, or is damaged or locked with a password. Save it anew.") from error
+    if found is None:
+        raise InputError("there is no table in it.")
+    several = sheet is None and len(visible) > 1
+    notes = [f"The sheet {found.name} is read, of {len(visible)} sheets. Choose another with --sheet."] * several
+    return [(number, list(map(_cell, row))) for number, row in enumerate(cells, found.start[0] + 1)], notes
+
+
+def _named(sheet: str, names: list[str]) -> str:
+    if sheet not in names and sheet in map(str, range(1, len(names) + 1)):
+        return names[int(sheet) - 1]
+    try:
+        return names[find_name(sheet, names, "sheet")]
+    except InputError as error:
+        raise UnknownSheet(str(error)) from None
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, bool):
+        return str(value).upper()  # as the same workbook would save it in a CSV file
+    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 2**53 else value
+
+
+def _check_size(file: BinaryIO) -> None:
+    """Refuse a workbook that would exhaust the memory, since the library that reads it would then abort."""
+    with zipfile.ZipFile(file) as archive:
+        if sum(member.file_size for member in archive.infolist()) > limits.WORKBOOK_BYTES:
+            raise LimitError(f"unpacks to more than the limit of {limits.WORKBOOK_BYTES:,} bytes. Save it as CSV.")
+        for member in archive.infolist():
+            # Reading to the end also checks that the member is no longer than it claims to be.
+            with archive.open(member) as content:
+                if _extent(content) > limits.SHEET_CELLS:
+                    raise LimitError(
+                        f"a sheet spans more than the limit of {limits.SHEET_CELLS:,} cells. "
+                        "Delete what stands far from the table, or save it as CSV."
+                    )
+
+
+def _extent(content: IO[bytes]) -> int:
+    """Return the size of the rectangle from A1 to the farthest value. The library fills all of it."""
+    letters, rows, tail = set(), 0, b""
+    while piece := content.read(1 << 20):
+        if found := _VALUED_CELL.findall(tail + piece):
+            columns, numbers = zip(*found)
+            letters.update(columns)
+            rows = max(rows, *(int(number[:18]) for number in set(numbers)))
+        tail = piece[-200:]
+    widths = (sum((letter % 32) * 26**i for i, letter in enumerate(column[:9][::-1])) for column in letters)
+    return rows * int(max(widths, default=0))

@@ -1,0 +1,52 @@
+"""Blocks of plain decimals, such as -12.50, as whole numbers. Here a Python statement runs once a block, not a cell."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import chain
+from operator import mul
+
+from exactsel.regression.column import Column
+from exactsel.regression.lazy import Lazy
+
+ODD = 255  # in place of a count of decimal places: the cell is no plain decimal
+
+_SHAPE = bytes.maketrans(b"123456789", b"000000000")
+_PLAIN = re.compile(rb" *-?0{1,100}(?:\.(0{1,100}))? *")
+# R and Excel save a double with 15 significant digits, Python with up to 17, and NumPy's savetxt with 19.
+_DOUBLE = re.compile(r"(?m)^ *-?(?=[0-9]*+\.)[0.]*+[1-9](?:\.?[0-9]){14,18}+ *$")
+
+
+@lru_cache(maxsize=4096)
+def _places(shape: bytes) -> int:
+    match = _PLAIN.fullmatch(shape)
+    return len(match[1] or b"") if match else ODD
+
+
+def places_of(block: str) -> bytes:
+    """Return each cell's number of decimal places. With every digit as 0, a column has only a few shapes.
+
+    >>> list(places_of("1.25\\n-3\\n1e3"))
+    [2, 0, 255]
+    """
+    return bytes(map(_places, block.encode("ascii", "replace").translate(_SHAPE).split(b"\n")))
+
+
+def has_double(block: str) -> bool:
+    """Tell whether a block of plain decimals holds one that is as long as a printed double."""
+    return b"0" * 15 in block.encode().translate(_SHAPE, b".") and _DOUBLE.search(block) is not None
+
+
+def column_of(blocks: Sequence[tuple[str, bytes]]) -> Column:
+    """Return the column that blocks of plain decimals, each with its `places_of`, spell."""
+    most = max((max(set(places)) for _, places in blocks), default=0)
+    rows = sum(len(places) for _, places in blocks)
+    return Column.of_integers(Lazy(rows, partial(_integers, blocks, most)), 10**most)
+
+
+def _integers(blocks: Sequence[tuple[str, bytes]], most: int) -> Iterator[int]:
+    widening = [10 ** (most - count) for count in range(most + 1)]
+    return chain.from_iterable(
+        map(mul, map(int, block.encode().replace(b".", b"").split(b"\n")), map(widening.__getitem__, places))
+        for block, places in blocks
+    )

@@ -1,0 +1,84 @@
+"""Dependence that rounding has hidden, as in a total saved as 6.300000000000001.
+
+Exact arithmetic would take the rounding errors for a variable of their own, and give it a coefficient near 10^14.
+Such a column is refused. The threshold decides only that; it never touches a result.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from flint import arb, arb_mat, ctx
+
+from exactsel.errors import InputError, quoted
+from exactsel.exact.formula import APPROXIMATE_DIGITS
+from exactsel.exact.surd import Number, Surd
+from exactsel.regression.gram import Gram
+
+DOUBLE = 1e-14  # twice the largest relative error of a double that is saved with 15 digits
+SINGLE = 5e-7
+APPROXIMATE = 10.0 ** (2 - APPROXIMATE_DIGITS)
+
+_BITS = 640
+_ZERO = 1e-70  # A relative residual below this is the rounding of the work here, and stands for none.
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a predictor comes from."""
+
+    name: str
+    sources: Sequence[str]  # the table's columns
+    error: float = 0  # their relative rounding error, if they look computed in floating point
+    approximate: bool = False  # whether it is a term that was taken to 50 digits
+
+
+def refuse_noise(gram: Gram, rows: int, origins: Sequence[Origin]) -> None:
+    """Raise an error if a predictor is a combination of earlier ones up to rounding errors, and not exactly."""
+    count = len(origins)
+    with ctx.workprec(_BITS):
+        means = [_real(mean) for mean in gram.means or [0] * count][:count]
+        lengths = [(_real(gram.entries[j][j]) + rows * means[j] ** 2).sqrt().mid() for j in range(count)]
+        basis = arb_mat(count, count)  # Gram-Schmidt: row j holds the weights of column j's unit residual
+        for j in range(count):
+            shares = (basis * arb_mat([[_real(gram.entries[i][j])] for i in range(count)])).mid()
+            weights = (shares.transpose() * basis).mid().entries()[:j]
+            square = (_real(gram.entries[j][j]) - sum(share * share for share in shares.entries()[:j])).mid()
+            # A rounding error in a sum is a share of its terms' sizes, whatever cancels among them.
+            sizes = [(abs(weight) * length).mid() for weight, length in zip([*weights, arb(1)], lengths)]
+            size = sum(sizes)
+            if not square > (_ZERO * size) ** 2:
+                continue
+            if square < (SINGLE * size) ** 2:
+                involved = [i for i in range(j) if sizes[i] > 1000 * square.sqrt()]
+                if square < (_error([origins[i] for i in (*involved, j)]) * size) ** 2:
+                    constant = means[j] - sum(weights[i] * means[i] for i in range(j))
+                    terms = [(weights[i], origins[i].name) for i in involved]
+                    terms += [(constant, "")] * (abs(constant) * arb(rows).sqrt() > 1000 * square.sqrt())
+                    raise InputError(
+                        f"{quoted(origins[j].name)} is {_combination(terms)} but for rounding errors, to which it "
+                        "would owe an exact and useless coefficient. Leave it out with --exclude, or take its digits "
+                        "as they are with --as-written."
+                    )
+            for i, weight in enumerate([*(-weight for weight in weights), arb(1)]):
+                basis[j, i] = (weight / square.sqrt()).mid()
+
+
+def _real(value: Number) -> arb:
+    return (value.enclose() if isinstance(value, Surd) else arb(value)).mid()
+
+
+def _error(origins: Sequence[Origin]) -> float:
+    """Return the relative error in a combination. Terms of one column, as x and x^2, share its errors exactly."""
+    uses = Counter(source for origin in origins for source in origin.sources)
+    errors = [origin.error for origin in origins if all(uses[source] == 1 for source in origin.sources)]
+    return max([*errors, APPROXIMATE * any(origin.approximate for origin in origins)])
+
+
+def _combination(terms: Sequence[tuple[arb, str]]) -> str:
+    text = ""
+    for weight, name in terms[:12]:
+        factor = f"{abs(float(weight)):.6g}"
+        term = factor if not name else name if factor == "1" else f"{factor}*{name}"
+        text += f" {'-' if weight < 0 else '+'} {term}"
+    return (text.removeprefix(" + ").replace(" - ", "-", text.startswith(" - ")) or "0") + " + …" * (len(terms) > 12)

@@ -1,16 +1,18 @@
-"""A generated data set, and the exact check that it must pass."""
+"""A generated data set."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from exactsel.display import Displayed
-from exactsel.exact.order import compare as order
 from exactsel.generate.basis import Vector
-from exactsel.generate.request import MISSING, Request
+from exactsel.generate.request import MISSING
 from exactsel.regression.problem import Problem
 from exactsel.search.compare import Comparison, compare
+
+if TYPE_CHECKING:
+    from exactsel.search.paths import Path
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,6 +53,15 @@ class Example(Displayed):
         """Best subset, forward and backward on `problem`."""
         return compare(self.problem)
 
+    @cached_property
+    def path(self) -> "Path | None":
+        """The coefficient path that misses, on unit-length columns; None if `fails` names subset searches."""
+        if self.fails in MISSING:
+            return None
+        from exactsel.search.paths import run_path
+
+        return run_path(self.problem, self.fails)
+
 
 def combination(terms: Mapping[str, int], times: str = "") -> str:
     """Return a sum of multiples of letters.
@@ -61,18 +72,3 @@ def combination(terms: Mapping[str, int], times: str = "") -> str:
     signed = (f"{'-' if c < 0 else '+'} {f'{abs(c)}{times}' * (abs(c) > 1)}{letter}" for letter, c in terms.items())
     text = " ".join(signed)
     return text[2:] if text[0] == "+" else "-" + text[2:]
-
-
-def meets(example: Example, request: Request) -> bool:
-    """Tell whether the exact searches, run on the rows of data, show what was asked for."""
-    comparison = example.comparison
-    tied = {method for method, search in comparison.searches.items() if any(step.tied for step in search.steps)}
-    if any(search.selected.tied for search in comparison.searches.values()):
-        return False
-    missing = MISSING[request.fails]
-    if not (tied & {*(missing or MISSING["both"])} if request.ties else not tied):
-        return False
-    outcomes = [comparison.outcomes[method] for method in missing or MISSING["both"]]
-    at_size = (all if missing else any)(request.miss_at in outcome.missed_sizes for outcome in outcomes)
-    wide = all(order(outcome.gap, request.gap) >= 0 for outcome in outcomes)
-    return comparison.missed == missing and wide and (at_size or request.miss_at is None)

@@ -40,22 +40,30 @@ class Lesson:
 def greedy_route(table: Sequence[int], adding: bool, ties: bool) -> Route | None:
     """Return the route, or None if a tie rule could change an RSS on it. Unless `ties`, any tie gives None."""
     full = len(table) - 1
-    bits = _of_each_size(full.bit_length())[1]
     models = [[0 if adding else full]]
-    for _ in bits:
+    for _ in range(full.bit_length()):
         following: list[int] = []
         for model in models[-1]:
-            moves = [model ^ bit for bit in bits if bool(model & bit) != adding]
-            least = min(map(table.__getitem__, moves))
+            moves = _moves(model, full, adding)
+            values = [table[move] for move in moves]
+            least = min(values)
             if following and least != table[following[0]]:
                 return None
-            following += [move for move in moves if table[move] == least and move not in following]
-        if len(following) > 1 and not ties:
-            return None
+            if ties:
+                following += [move for move in moves if table[move] == least and move not in following]
+            elif values.count(least) > 1:
+                return None
+            else:
+                following.append(moves[values.index(least)])
         models.append(following)
     if not adding:
         models.reverse()
     return Route([table[held[0]] for held in models], models)
+
+
+@cache
+def _moves(model: int, full: int, adding: bool) -> list[int]:
+    return [model ^ 1 << i for i in range(full.bit_length()) if model >> i & 1 != adding]
 
 
 @cache
@@ -65,16 +73,16 @@ def _of_each_size(predictors: int) -> list[list[int]]:
 
 def lessons(table: Sequence[int], request: Request) -> Iterator[Lesson]:
     """Yield a lesson for each size of optimum at which `table` meets the request."""
-    forward = greedy_route(table, True, request.ties)
-    backward = forward and greedy_route(table, False, request.ties)
-    if not forward or not backward:
-        return
+    wanted = request.missing
     by_size = _of_each_size(request.predictors)
     least = [min(map(table.__getitem__, models)) for models in by_size]
-    greedy = {"forward": forward, "backward": backward}
+    greedy = {}
+    for method in ("forward", "backward"):
+        route = greedy_route(table, method == "forward", request.ties)
+        if route is None or (method in wanted and route.rss == least):
+            return
+        greedy[method] = route
     missing = [tuple(method for method in greedy if greedy[method].rss[k] > rss) for k, rss in enumerate(least)]
-    # Each coefficient path starts with forward's first column, so it is led astray where that column is a decoy.
-    wanted = MISSING.get(request.fails, ("forward",))
     sizes = [k for k in range(1, request.predictors) if missing[k] == wanted]
     if request.fails not in MISSING:
         sizes = [k for k in range(2, request.predictors) if "forward" in missing[k] and request.miss_at in (None, k)]
@@ -91,5 +99,5 @@ def lessons(table: Sequence[int], request: Request) -> Iterator[Lesson]:
         # The optimum is a corner of the lower convex hull of RSS against size, and λ lies between its two slopes.
         lower = max((Fraction(least[k] - rss, j - k) for j, rss in enumerate(least) if j > k), default=Fraction(0))
         upper = min(Fraction(rss - least[k], k - j) for j, rss in enumerate(least) if j < k)
-        if lower < upper and (request.fails in MISSING or not forward.models[1][0] & best.models[k][0]):
+        if lower < upper and (request.fails in MISSING or not greedy["forward"].models[1][0] & best.models[k][0]):
             yield Lesson({"best": best, **greedy}, k, lower, upper)

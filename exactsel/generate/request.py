@@ -35,6 +35,11 @@ class Request:
     def by_hand(self) -> bool:
         return self.predictors <= BY_HAND
 
+    @property
+    def missing(self) -> tuple[str, ...]:
+        """The subset searches that must miss. A coefficient path is misled by the first column that forward takes."""
+        return MISSING.get(self.fails, ("forward",))
+
     @cached_property
     def least_gap(self) -> float:
         """`gap`, for the screens."""
@@ -67,7 +72,7 @@ def request_of(
 def _usable(criterion: Criterion, fails: str) -> Criterion:
     if not criterion.by_rss:
         raise InputError(
-            f"the generator needs a criterion that depends on RSS and size alone, and {quoted(criterion.name)} does not."
+            f"the generator needs a criterion of RSS and size alone, and {quoted(criterion.name)} is not one."
         )
     if criterion.penalty == 0 and fails != "none":
         raise InputError("with no penalty the full model is optimal, and every path holds it. Use a positive penalty.")

@@ -4,18 +4,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from math import gcd
-from operator import mul
 from typing import Any
 
 from exactsel import limits
 from exactsel.errors import ExactselError, whole_number
 from exactsel.generate.basis import sign_vectors
 from exactsel.generate.chance import Chance
+from exactsel.generate.checking import meets
 from exactsel.generate.designs import Coordinates, Design, Style, draw_design
-from exactsel.generate.example import Example, meets
+from exactsel.generate.example import Example
 from exactsel.generate.layout import Dealer, lay_out
 from exactsel.generate.lessons import lessons
 from exactsel.generate.request import Request, request_of
+from exactsel.generate.responses import Responses
 from exactsel.generate.tuning import tunings
 from exactsel.regression.criteria import Criterion
 
@@ -118,35 +119,39 @@ class _Run:
         design = draw_design(self.chance, self.request.predictors, self._style(reach))
         if design is None:
             return None
-        responses = [self._response(design, reach) for _ in range(_RESPONSES)]
-        for y in sorted(responses, key=lambda y: sum(map(abs, y))):
+        for y in sorted(self._responses(design, reach), key=lambda y: sum(map(abs, y))):
             if example := self._example(design, y, reach):
                 return example
         return None
 
     def _style(self, reach: _Reach) -> Style:
-        request, share = self.request, self.chance.share
+        request, pick = self.request, self.chance.pick
         predictors, spare = request.predictors, len(sign_vectors(request.rows)) - request.predictors - 1
-        loose = share() < 0.5
+        fine = self._fine(reach)
+        loose = fine or pick([False, True])
         return Style(
-            vectors=predictors + (self.chance.pick(range(min(spare, 2) + 1)) if loose and reach.level > 1 else 0),
-            coefficients=reach.column_coefficients,
-            earlier=min(0.75, 4 / predictors),
+            vectors=predictors + (pick([min(spare, extra) for extra in (1, 2, 3)]) if fine else 0),
+            coefficients=_Reach(pick([0, 8, 32, 256])).column_coefficients if fine else reach.column_coefficients,
+            earlier=min(0.6 if fine else 0.8, 4 / predictors),
             later=loose * 1.2 / predictors,
-            # 100·rows would make every RSS a short decimal. Far more designs allow ninths, which a response can cancel.
+            # With 100·rows every response would suit hand work, but hardly any such design can mislead both searches.
             minors_divide=900 * request.rows * request.by_hand,
         )
 
-    def _response(self, design: Design, reach: _Reach) -> Coordinates:
-        """Return a combination of the predictors or, less often, of the basis vectors, in lowest terms."""
-        pick, sizes = self.chance.pick, reach.response_coefficients
-        if self.chance.share() < 0.6:
-            slopes = [pick(sizes) for _ in design.columns]
-            y = [sum(map(mul, slopes, row)) for row in zip(*design.columns)]
+    def _fine(self, reach: _Reach) -> bool:
+        """A response cannot be scaled down, so a small fixed penalty needs predictors that gain very little."""
+        criterion = self.request.criterion
+        return bool(
+            criterion and criterion.penalty is not None and criterion.penalty <= self.request.rows and reach.level > 2
+        )
+
+    def _responses(self, design: Design, reach: _Reach) -> list[Coordinates]:
+        responses = Responses(self.chance, design, self.request.rows if self.request.by_hand else None)
+        if self._fine(reach):
+            draws = [(responses.of_few_columns, [1, -1, 2, -2]), (responses.of_basis, [0, 0, 1, -1])]
         else:
-            y = [pick(sizes) for _ in design.columns[0]]
-        common = gcd(*y) or 1
-        return [value // common for value in y]
+            draws = [(draw, reach.response_coefficients) for draw in (responses.of_columns, responses.of_basis)]
+        return list(dict.fromkeys(tuple(draw(sizes)) for _ in range(_RESPONSES // 2) for draw, sizes in draws))
 
     def _example(self, design: Design, y: Coordinates, reach: _Reach) -> Example | None:
         request = self.request
@@ -156,7 +161,7 @@ class _Run:
         for lesson in self.chance.shuffled(lessons(table, request)):
             if (shape := _shape(table)) in self.shapes:
                 return None
-            for tuning in tunings(lesson, design.denominator, request, self._sizes(design, table, y, reach)):
+            for tuning in tunings(lesson, design.denominator, request, self._sizes(y, reach)):
                 columns = [design.columns[i] for i in self.dealer.order(lesson.optimum)]
                 basis, coefficients = lay_out(columns, [tuning.scale * c for c in y], tuning.noise, request.rows)
                 example = Example(request.fails, basis, coefficients, tuning.criterion.name, len(self.shapes) + 1)
@@ -167,20 +172,15 @@ class _Run:
                 return example
         return None
 
-    def _sizes(
-        self, design: Design, table: Sequence[int], y: Coordinates, reach: _Reach
-    ) -> Iterator[tuple[int, Sequence[int]]]:
+    def _sizes(self, y: Coordinates, reach: _Reach) -> Iterator[tuple[int, Sequence[int]]]:
         """Yield each scale that the response may have, with the noises that then fit, one of the smallest first."""
         request, weight, first = self.request, sum(map(abs, y)), self.chance.pick([1, 2, 2, 3])
-        hundredths = 100 * request.rows * gcd(*table)
         for scale in _SCALES:
             room = min(3 * scale * weight, 40)
             if request.by_hand:
                 room = min(room, reach.largest_entry - scale * weight)
                 if room < 1:
                     return
-                if scale**2 * hundredths % design.denominator:
-                    continue
             yield scale, [min(first, room), *range(1, room + 1)]
 
 

@@ -12,7 +12,7 @@ from itertools import pairwise
 from sympy import lambdify, symbols
 
 from exactsel.generate.lessons import Lesson
-from exactsel.generate.request import MISSING, Request
+from exactsel.generate.request import Request
 from exactsel.regression.criteria import Criterion, Terms, criterion_named
 
 _ROUND = [unit * 10**power for power in range(15, -1, -1) for unit in (5, 2, 1)]
@@ -94,6 +94,6 @@ def _holds(lesson: Lesson, request: Request, rss: dict[str, list[float]], score:
             return False
         if any(abs(a - b) < _CLEAR for a, b in pairwise(scores)):
             return False
-        if method in MISSING.get(request.fails, ()) and first - optimum < max(_CLEAR, request.least_gap * _SLACK):
+        if method in request.missing and first - optimum < max(_CLEAR, request.least_gap * _SLACK):
             return False
     return True

@@ -28,7 +28,8 @@ def explanation(path: Path) -> str:
 
 
 def figure(path: Path) -> Any:
-    from exactsel.explain.path_plane import plane_figure, spans_plane
+    from exactsel.explain.path_geometry import spans_plane
+    from exactsel.explain.path_plane import plane_figure
     from exactsel.explain.path_profiles import profile_figure
 
     return plane_figure(path, profiles=True) if spans_plane(path) else profile_figure(path)

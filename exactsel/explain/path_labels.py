@@ -1,6 +1,6 @@
-"""Labels that keep clear of each other and of the lines of a drawing."""
+"""Lines and arrows between complex numbers, and labels that keep clear of them and of each other."""
 
-from cmath import exp, pi
+from cmath import exp, phase, pi
 from collections.abc import Sequence
 from typing import Any
 
@@ -35,6 +35,7 @@ class Sheet:
         self.axes, self.transforms = axes, require("matplotlib.transforms", "plot")
         self.dots = self.transforms.Affine2D().scale(72 / axes.figure.dpi)
         self.frame = self.box(axes)
+        self.point = float(self.to_data((1, 0))[0] - self.to_data((0, 0))[0])  # one point, across, in the data's units
         self.lines: list[Any] = []
         self.labels: list[Any] = []
 
@@ -47,24 +48,50 @@ class Sheet:
     def to_data(self, place: Sequence[float]) -> Any:
         return (self.axes.transData + self.dots).inverted().transform(place)
 
-    def avoid(self, places: Sequence[complex]) -> None:
-        """Keep labels off the line through `places`."""
+    def _avoid(self, places: Sequence[complex]) -> None:
         points = [self.to_points((z.real, z.imag)) for z in places]
         self.lines.append(require("matplotlib.path", "plot").Path(points))
 
+    def line(self, places: Sequence[complex], **look: Any) -> None:
+        self.axes.plot([z.real for z in places], [z.imag for z in places], **look)
+        self._avoid(places)
+
+    def arrow(self, start: complex, end: complex, colour: str, width: float, zorder: float) -> None:
+        """Draw an arrow, without its head if it is too short for one."""
+        points = abs(end - start) / self.point
+        if points < 6:
+            self.line([start, end], color=colour, linewidth=min(width, 1.2), zorder=zorder)
+            return
+        ends = (start.real, start.imag), (end.real, end.imag)
+        arrow = require("matplotlib.patches", "plot").FancyArrowPatch(*ends, arrowstyle="-|>", shrinkA=0, shrinkB=0)
+        arrow.set(color=colour, linewidth=width, mutation_scale=min(12, 0.5 * points), zorder=zorder)
+        self.axes.add_artist(arrow)
+        self._avoid([start, end])
+
+    def arc(self, centre: complex, start: complex, end: complex, radius: float, colour: str = "0.4") -> None:
+        """Mark the angle between the directions `start` and `end`. The radius is in points."""
+        first, turn = start / abs(start) * radius * self.point, phase(end / start)
+        self.line([centre + first * exp(1j * turn * k / 24) for k in range(25)], color=colour, linewidth=0.7)
+
+    def right_angle(self, start: complex, corner: complex, end: complex) -> None:
+        side, arms = 6 * self.point, [start - corner, end - corner]
+        if min(map(abs, arms)) > 3 * side:
+            a, b = (side * arm / abs(arm) for arm in arms)
+            self.line([corner + a, corner + a + b, corner + b], color="0.4", linewidth=0.7)
+
     def label(
-        self, text: str, anchors: Sequence[complex], side: complex, reach: float = _GAPS[-1], **look: Any
+        self, text: str, anchors: Sequence[complex], side: complex | None, reach: float = _GAPS[-1], **look: Any
     ) -> None:
         """Write `text` at the nearest clear place to one of `anchors`, if possible towards `side`.
 
-        Where nothing within `reach` points is clear, it is left out.
+        With no `side` it goes straight away from the origin. Where nothing within `reach` points is clear, it is left out.
         """
         artist = self.axes.text(0, 0, text, ha="center", va="center", **look)
         width, height = self.box(artist).size
         starts = [complex(*self.to_points((z.real, z.imag))) for z in anchors]
         for gap in (gap for gap in _GAPS if gap <= reach):
-            for start in starts:
-                for way in (side / abs(side) * exp(2j * pi * turn / 16) for turn in _TURNS):
+            for anchor, start in zip(anchors, starts):
+                for way in (exp(1j * (phase(side or anchor) + pi * turn / 8)) for turn in (_TURNS if side else [0])):
                     # This is how far the box reaches from its centre, back along `way`.
                     centre = start + way * (gap + (abs(way.real) * width + abs(way.imag) * height) / 2)
                     box = self.transforms.Bbox.from_bounds(

@@ -7,7 +7,7 @@ from typing import Any
 from sympy import Expr
 
 from exactsel.exact.field import to_sympy
-from exactsel.exact.printing import SIGNIFICANT, exact_form, rounded_form
+from exactsel.exact.printing import SIGNIFICANT, Printed, exact_form, rounded_form
 from exactsel.exact.rounding import rational
 from exactsel.explain import markup as md
 from exactsel.explain.jsonform import number_json
@@ -35,6 +35,12 @@ def shown(value: Real, digits: int = SIGNIFICANT) -> Expr:
             if exact_form(low) is None and rounded_form(low, digits) == rounded_form(high, digits):
                 return low
         return value.to_sympy()
+
+
+def brief(value: Real) -> Printed:
+    """Return a value for a drawing: a short fraction, or three digits."""
+    near = shown(value, 3)
+    return (exact_form(near) if near.is_Rational else None) or rounded_form(near, 3)
 
 
 def number(value: Real) -> str:

@@ -1,31 +1,30 @@
-"""A path of two predictors in the plane that they span, with true angles. Points are complex numbers."""
+"""The drawing of a path of two predictors in the plane that they span."""
 
 from cmath import exp, phase
 from collections.abc import Sequence
-from itertools import pairwise
 from math import degrees
+from textwrap import fill
 from typing import Any
 
-from exactsel.errors import InputError
 from exactsel.exact.printing import show
 from exactsel.explain.canvas import COLOURS, drawing
+from exactsel.explain.path_geometry import Move, Plane, plane_of
 from exactsel.explain.path_labels import Sheet, plain_name, settle
-from exactsel.explain.path_numbers import shown
+from exactsel.explain.path_numbers import brief
 from exactsel.explain.path_profiles import Profiles
-from exactsel.explain.path_tables import runs
+from exactsel.extras import require
 from exactsel.search.paths import TITLES, Path
-from exactsel.search.paths.real import Real, precisely
+from exactsel.search.paths.real import precisely
 
-_COLUMN = 1.12  # a column's drawn length, where the projection of y has length 1
-_JOINT = "#7B3294"  # a move on both columns
-_RESIDUALS = 12  # Of a longer path, only a few residuals are drawn.
-_ARROWS = 300  # A finer staircase is one line.
-_WIDTH = 6.4
+Bounds = tuple[float, float, float, float]  # left, right, bottom, top
+Label = tuple[str, Move, dict[str, Any]]
 
-
-def spans_plane(path: Path) -> bool:
-    """Tell whether a path has exactly two predictors, and they are independent."""
-    return len(path.problem.names) == 2 and path.space.rank == 2
+_JOINT = "#7B3294"  # the colour of a move on both columns
+_NUMBERED = 8  # moves that have a number, a line in the key, and a named residual
+_ARROWS = 400  # A finer staircase is one line.
+_WIDTH, _DETAIL = 6.6, 2.2  # inches
+_ARC = 24  # points
+_TINY = 1 / 40  # of the picture: a move that is too short to see
 
 
 def plane_figure(path: Path, answer: bool = True, profiles: bool = False) -> Any:
@@ -33,178 +32,182 @@ def plane_figure(path: Path, answer: bool = True, profiles: bool = False) -> Any
 
     Without `answer` it shows only the columns and the projection of the response, and is the same for every method.
     """
-    if not spans_plane(path):
-        raise InputError("the drawing of the plane needs exactly two predictors, which must be independent.")
-    plane = Plane(path, answer)
-    left, right, bottom, top = plane.bounds
-    height = min(5.6, max(2.4, _WIDTH * (top - bottom) / (right - left)))
-    words = f"{TITLES[path.method]} in the plane of" if answer else "The plane of"
-    title = f"{words} {' and '.join(plane.names)}"
-    with drawing(_WIDTH + 0.4, height + 0.9 + 3.2 * profiles, title) as figure:
-        parts = figure.subfigures(2, height_ratios=[height + 0.9, 3.2]) if profiles else [figure]
-        axes = parts[0].subplots()
-        axes.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
-        axes.set_axis_off()
-        parts[0].suptitle(title, fontsize=11)
-        parts[0].supxlabel(plane.caption, fontsize=8, color="0.3")
+    plane = plane_of(path)
+    view = View(path, plane if answer else Plane(plane.columns, plane.target, ()))
+    bounds, small = view.bounds, view.small_moves
+    left, right, bottom, top = bounds
+    width = _WIDTH - _DETAIL * bool(small)
+    key, title = view.key, f"{TITLES[path.method]} in the plane of " if answer else "The plane of "
+    height = min(5.0, max(2.4, width * (top - bottom) / (right - left))) + 0.6 + 0.16 * key.count("\n")
+    title += " and ".join(view.names)
+    with drawing(_WIDTH + 0.3, height + 3.2 * profiles, title) as figure:
+        parts = figure.subfigures(2, height_ratios=[height, 3.2]) if profiles else [figure]
+        parts[0].suptitle(fill(title, 75), fontsize=11)
+        parts[0].supxlabel(key, fontsize=8.5, color="0.2", linespacing=1.4)
+        main, *detail = parts[0].subplots(1, 2, width_ratios=[width, _DETAIL]) if small else [parts[0].subplots()]
+        main.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
+        main.set_axis_off()
+        for axes in detail:
+            _magnify(main, axes, small)
         below = Profiles(parts[1].subplots(), path) if profiles else None
         settle(figure)
-        plane.draw(Sheet(axes))
+        view.draw(Sheet(main))
+        for axes in detail:
+            view.draw_detail(Sheet(axes), small)
         if below:
             below.label()
     return figure
 
 
-class Plane:
-    """The first column points to the right, and the second into the upper half of the plane."""
+def _extent(points: Sequence[complex]) -> Bounds:
+    xs, ys = [z.real for z in points], [z.imag for z in points]
+    return min(xs), max(xs), min(ys), max(ys)
 
-    def __init__(self, path: Path, answer: bool) -> None:
-        self.path, self.answer, space = path, answer, path.space
+
+def _magnify(main: Any, axes: Any, moves: Sequence[Move]) -> None:
+    """Aim `axes` at the square around `moves`, and mark that square on `main`."""
+    left, right, bottom, top = _extent([moves[0].start, *(move.end for move in moves)])
+    x, y, half = (left + right) / 2, (bottom + top) / 2, 0.68 * max(right - left, top - bottom)
+    axes.set(xlim=(x - half, x + half), ylim=(y - half, y + half), aspect="equal", xticks=[], yticks=[])
+    axes.set_title(f"Steps {moves[0].run[0]:,} to {moves[-1].run[-1]:,}, enlarged", fontsize=9)
+    axes.spines[:].set(visible=True, color="0.6", linewidth=0.7)
+    square = require("matplotlib.patches", "plot").Rectangle((x - half, y - half), 2 * half, 2 * half)
+    square.set(fill=False, edgecolor="0.5", linewidth=0.7, zorder=7)
+    main.add_artist(square)
+
+
+class View:
+    """What is drawn of a plane, and the words that go with it."""
+
+    def __init__(self, path: Path, plane: Plane) -> None:
+        self.path, self.plane = path, plane
         self.names = [plain_name(name) for name in path.problem.names]
         self.response = plain_name(path.problem.response)
-        self.target_name = "ŷ" if self.response == "y" else f"projection of {self.response}"
-        self.runs = runs(path) if answer else []
-        if path.method == "stagewise" and len(path.steps) <= 3 * _RESIDUALS:
-            self.runs = [range(i, i + 1) for run in self.runs for i in run]
-        gram, full = space.gram, space.least_squares
-        with precisely():
-            self.lengths = [space.lengths[j].ball for j in (0, 1)]
-            area = self.lengths[0] * self.lengths[1]
-            self.cosine = Real.of(gram[0][1]).ball / area
-            self.sine = Real.of(full.determinant, space.multiplier**2).ball.sqrt() / area
-            explained = Real.of(gram[-1][-1] * full.determinant * space.multiplier - full.rss)
-            self.flat = not explained.sign  # The response is orthogonal to the plane.
-            self.unit = (explained.ball / Real.of(full.determinant * space.multiplier).ball).sqrt() + self.flat
-            self.target = self._point(space.slopes(full))
-            self.tips = [0j, *(self._point(path.steps[run[-1]].inner_coefficients) for run in self.runs)]
-        self.columns = [1 + 0j, complex(float(self.cosine), float(self.sine))]
-
-    def _point(self, coefficients: Sequence[Real]) -> complex:
-        a, b = (value.ball * length / self.unit for value, length in zip(coefficients, self.lengths))
-        return complex(float(a + b * self.cosine), float(b * self.sine))
+        # Each column reaches past the foot of the response on it, and so past a first move along it.
+        self.heads = [column * max(0.6, 0.17 + (plane.target / column).real) for column in plane.columns]
+        self.numbered = () if path.method == "stagewise" else plane.moves[:_NUMBERED]
 
     @property
-    def bounds(self) -> tuple[float, float, float, float]:
-        points = [*self.tips, self.target, *(_COLUMN * column for column in self.columns)]
-        xs, ys = [z.real for z in points], [z.imag for z in points]
-        margin = 0.17 * max(max(xs) - min(xs), max(ys) - min(ys))
-        sides = margin * (1 + max(map(len, [*self.names, self.target_name])) / 16)
-        return min(xs) - sides, max(xs) + sides, min(ys) - margin, max(ys) + margin
+    def bounds(self) -> Bounds:
+        left, right, bottom, top = _extent([0, self.plane.target, *self.heads, *(m.end for m in self.plane.moves)])
+        margin = 0.13 * max(right - left, top - bottom)
+        sides = margin * (1 + max(map(len, self.names)) / 9)
+        return left - sides, right + sides, bottom - margin, top + margin
 
     @property
-    def caption(self) -> str:
-        centred = "centred " * self.path.problem.intercept
-        lines = [f"Angles are true; the {centred}columns show direction only."]
-        if self.target_name == "ŷ":
-            lines[0] += " ŷ is the projection of y on the plane."
-        if len(self.tips) > 1:
-            lines.append("Each move starts at the tip of the last. Dashed: the residual's part in the plane.")
-        return "\n".join(lines)
+    def small_moves(self) -> Sequence[Move]:
+        """The first few moves that need enlarging, if there are at least three."""
+        left, right, bottom, top = self.bounds
+        moves, tiny = self.plane.moves, _TINY * max(right - left, top - bottom)
+        first = next((i for i, move in enumerate(moves) if move.length < tiny), len(moves))
+        small = moves[first : first + _NUMBERED]
+        visible = len(small) >= 3 and 1e-9 < max(move.length for move in small) < 3 * tiny
+        return small if visible else ()
+
+    @property
+    def key(self) -> str:
+        """The moves in figures, and how to read the picture."""
+        path, moves = self.path, self.plane.moves
+        lines = [""]
+        for entry in map(self._entry, self.numbered):
+            lines += [entry] if len(lines[-1] + entry) > 76 else [f"{lines.pop()}      {entry}".strip()]
+        if moves and path.method == "stagewise":
+            count = len(path.steps) - 1
+            colours = f"blue along {self.names[0]}, orange along {self.names[1]}" if len(moves) <= _ARROWS else "purple"
+            lines = [fill(f"{count:,} step{'s' * (count > 1)} of ε = {show(path.step)}: {colours}.", 100)]
+        (a, b, _), (_, d, _), _ = path.space.gram
+        whole = any(4 * b * b == quarters * a * d for quarters in range(4))  # cos²θ, for 30°, 45°, 60°, 90° and so on
+        angle = f"θ {'=' if whole else '≈'} {degrees(phase(self.plane.columns[1])):.4g}°."
+        columns = f"The {'centred ' * path.problem.intercept}columns show direction only."
+        residuals = " A residual's part in the plane is dashed." * bool(moves)
+        notes = [f"{angle} {columns}", f"ŷ is the projection of {self.response} on the plane.{residuals}"]
+        return "\n".join(filter(None, [*lines, *notes]))
+
+    def _entry(self, move: Move) -> str:
+        before, step = self.path.steps[move.run[0] - 1], self.path.steps[move.run[0]]
+        terms, exact = "", True
+        for j in step.moving:
+            with precisely():
+                change = step.inner_coefficients[j] - before.inner_coefficients[j]
+                form = brief(abs(change))
+            text = "" if form.text == "1" else f"({form.text}) " if "/" in form.text else f"{form.text} "
+            terms += f" {'+' if change.sign > 0 else '−'} {text}{self.names[j]}" * bool(change.sign)
+            exact &= form.exact
+        terms = terms[3:] if terms[1] == "+" else f"−{terms[3:]}"
+        return f"{_circled(move)} {'≈ ' * (not exact)}{terms}"
 
     def draw(self, sheet: Sheet) -> None:
-        self.sheet = sheet
-        self.point = abs(complex(*(sheet.to_data((1, 0)) - sheet.to_data((0, 0)))))  # the length of one point
-        for column in self.columns:
-            self._line([-2 * column, 2 * column], color="0.8", linewidth=0.6, zorder=0)
-            self._arrow(0, _COLUMN * column, "0.35", 1.1, zorder=1)
-        self._arrow(0, self.target, "black", 1.5, zorder=2)
-        self._line([self.target], color="black", marker="o", markersize=3.5, zorder=6)
-        self._arc(0, *self.columns, 24)
-        moves, residuals = self._moves(), self._residuals()
-        bisector = self._bisector()
+        plane = self.plane
+        for column, head in zip(plane.columns, self.heads):
+            sheet.line([-3 * column, 3 * column], color="0.82", linewidth=0.6, zorder=0)
+            sheet.arrow(0, head, "0.35", 1.1, zorder=1)
+        sheet.arrow(0, plane.target, "black", 1.1, zorder=2)
+        sheet.line([plane.target], color="black", marker="o", markersize=3.5, zorder=6)
+        sheet.arc(0, *plane.columns, _ARC)
+        labels = self._moves(sheet, plane.moves) + self._bisector(sheet) + self._residuals(sheet, plane.moves)
         # The labels that matter most choose first.
-        for column, name in zip(self.columns, self.names):
-            sheet.label(name, [_COLUMN * column], column, fontsize=12)
-        sheet.label(self.target_name, [self.target], self.target or -1j, fontsize=12)
-        opening = phase(self.columns[1])
-        on_arc = [24 * self.point * exp(1j * opening * share) for share in (0.5, 0.25, 0.75)]
-        sheet.label(f"{degrees(opening):.4g}°", on_arc, on_arc[0], fontsize=8, color="0.3")
-        for text, start, end, colour in [*moves, *bisector, *residuals]:
-            along = [start + share * (end - start) for share in (0.5, 0.35, 0.65, 0.2, 0.8)]
-            outward = 1j * (end - start) * (-1 if ((self.target / 2 - start) / (end - start)).imag > 0 else 1)
-            sheet.label(text, along, outward, 44, fontsize=9, color=colour)
+        for head, name in zip(self.heads, self.names):
+            sheet.label(name, [head], head, fontsize=12)
+        sheet.label("ŷ", [plane.target], plane.target or -1j, fontsize=12)
+        opening, shares = phase(plane.columns[1]), (0.5, 0.75, 0.25, 0.85, 0.15)
+        on_arc = [_ARC * sheet.point * exp(1j * opening * share) for share in shares]
+        sheet.label("θ", on_arc, None, 30, fontsize=9, color="0.3")
+        self._label(sheet, labels)
 
-    def _line(self, places: Sequence[complex], **look: Any) -> None:
-        self.sheet.axes.plot([z.real for z in places], [z.imag for z in places], **look)
-        self.sheet.avoid(places)
+    def draw_detail(self, sheet: Sheet, moves: Sequence[Move]) -> None:
+        sheet.line([self.plane.target], color="black", marker="o", markersize=3.5, zorder=6)
+        self._label(sheet, self._moves(sheet, moves) + self._residuals(sheet, moves))
 
-    def _arrow(self, start: complex, end: complex, colour: str, width: float, zorder: float) -> None:
-        points = abs(end - start) / self.point
-        if points < 5:
-            return self._line([start, end], color=colour, linewidth=min(width, 1.2), zorder=zorder)
-        look = {"arrowstyle": "-|>", "color": colour, "linewidth": width, "mutation_scale": min(13, 0.6 * points)}
-        ends = (end.real, end.imag), (start.real, start.imag)
-        self.sheet.axes.annotate("", *ends, arrowprops=look | {"shrinkA": 0, "shrinkB": 0}, zorder=zorder)
-        return self.sheet.avoid([start, end])
+    def _label(self, sheet: Sheet, labels: Sequence[Label]) -> None:
+        for text, move, look in labels:
+            way = move.end - move.start
+            along = [move.start + share * way for share in (0.5, 0.35, 0.65, 0.2, 0.8)]
+            outward = 1j * way * (-1 if ((self.plane.target / 2 - move.start) / way).imag > 0 else 1)
+            sheet.label(text, along, outward, 30, **look)
 
-    def _arc(self, centre: complex, start: complex, end: complex, radius: float) -> None:
-        first, turn = start / abs(start) * radius * self.point, phase(end / start)
-        self._line([centre + first * exp(1j * turn * k / 24) for k in range(25)], color="0.4", linewidth=0.7)
-
-    def _moves(self) -> list[tuple[str, complex, complex, str]]:
-        """Draw the moves, and return their labels."""
-        path, labels = self.path, []
-        if len(self.runs) > _ARROWS:
-            self._line(self.tips, color=_JOINT, linewidth=1.4, zorder=4)
+    def _moves(self, sheet: Sheet, moves: Sequence[Move]) -> list[Label]:
+        if len(moves) > _ARROWS:
+            sheet.line([0, *(move.end for move in moves)], color=_JOINT, linewidth=1.4, zorder=4)
             return []
-        for run, (start, end) in zip(self.runs, pairwise(self.tips)):
-            step, before = path.steps[run[-1]], path.steps[run[0] - 1]
-            colour = COLOURS[step.moving[0]] if len(step.moving) == 1 else _JOINT
-            self._arrow(start, end, colour, 2 if len(self.runs) <= _RESIDUALS else 1.4, zorder=4)
-            if path.method != "stagewise" and abs(end - start) > 9 * self.point:
-                with precisely():
-                    changes = [(step.inner_coefficients[j] - before.inner_coefficients[j], j) for j in step.moving]
-                    terms = " ".join(f"{_signed(change)} {self.names[j]}" for change, j in changes if change.sign)
-                labels.append((f"{run[0]}:  {terms}", start, end, colour))
-            if path.method in ("pursuit", "omp") and len(step.moving) == 1:
-                self._right_angle(start, end)
-        if path.method == "stagewise" and self.runs:
-            count = len(path.steps) - 1
-            text = f"{count:,} step{'s' * (count > 1)} of ε = {_short(path.step)}"
-            labels.append((text, 0j, next(tip for tip in self.tips[::-1] if tip), "0.2"))
-            longest = max(pairwise(self.tips), key=lambda move: abs(move[1] - move[0]))
-            labels[0] = (text, *longest, "0.2")
-        return labels[:_RESIDUALS]
-
-    def _right_angle(self, start: complex, corner: complex) -> None:
-        side, arms = 6 * self.point, [start - corner, self.target - corner]
-        if min(map(abs, arms)) > 3 * side:
-            a, b = (side * arm / abs(arm) for arm in arms)
-            self._line([corner + a, corner + a + b, corner + b], color="0.4", linewidth=0.7)
-
-    def _residuals(self) -> list[tuple[str, complex, complex, str]]:
-        """Draw the residuals that are long enough to see, and return their labels."""
-        marked = [
-            (run[-1], tip) for run, tip in zip(self.runs, self.tips[1:]) if abs(self.target - tip) > 3 * self.point
-        ]
-        labels = []
-        for index, tip in marked[:: len(marked) // 4 + 1] if len(marked) > _RESIDUALS else marked:
-            self._line([tip, self.target], color="0.45", linewidth=0.8, linestyle=(0, (4, 3)), zorder=3)
-            # A residual that the next move covers needs no name of its own.
-            covered = index + 1 == len(self.path.steps) - 1 and self.path.stop == "least_squares"
-            if abs(self.target - tip) > 24 * self.point:
-                labels.append((plain_name(f"r{index}"), tip, self.target, "0.35" if not covered else "0.2"))
+        labels: list[Label] = []
+        for move in moves:
+            moving = self.path.steps[move.run[0]].moving
+            colour = COLOURS[moving[0]] if len(moving) == 1 else _JOINT
+            sheet.arrow(move.start, move.end, colour, 2 if move in self.numbered else 1.5, zorder=4)
+            if move in self.numbered and move.length > 9 * sheet.point:
+                labels.append((_circled(move), move, {"color": colour, "fontsize": 12}))
+            if self.path.method in ("pursuit", "omp") and len(moving) == 1:
+                sheet.right_angle(move.start, move.end, self.plane.target)
         return labels
 
-    def _bisector(self) -> list[tuple[str, complex, complex, str]]:
+    def _residuals(self, sheet: Sheet, moves: Sequence[Move]) -> list[Label]:
+        """Draw the residual after each move that can be seen. Those of a long staircase would hide it."""
+        many, labels = self.path.method == "stagewise" and len(self.path.steps) > _NUMBERED + 1, list[Label]()
+        for move in moves:
+            residual = Move(move.run, move.end, self.plane.target)
+            if move.length > 9 * sheet.point and residual.length > 3 * sheet.point:
+                look = {"color": "0.7", "linewidth": 0.5} if many else {"color": "0.45", "linewidth": 0.8}
+                sheet.line([residual.start, residual.end], linestyle=(0, (4, 3)), zorder=0.5, **look)
+                # In pursuit every other residual lies on one line, so each is named where it lies alone.
+                later = [other.end for other in moves if other.run[0] == move.run[0] + 2]
+                alone = Move(move.run, move.end, later[0]) if later and self.path.method == "pursuit" else residual
+                if not many and alone.length > 20 * sheet.point:
+                    labels.append((plain_name(f"r{move.run[-1]}"), alone, {"color": "0.3", "fontsize": 10}))
+        return labels[:_NUMBERED]
+
+    def _bisector(self, sheet: Sheet) -> list[Label]:
         """Where LAR or the lasso moves at equal angles to the columns, draw both angles."""
         path, gram = self.path, self.path.space.gram
-        if not path.has_knots or (path.scale == "raw" and gram[0][0] != gram[1][1]):
-            return []
-        for run, (start, end) in zip(self.runs, pairwise(self.tips)):
-            if len(path.steps[run[0]].moving) == 2 and (points := abs(end - start) / self.point) > 20:
-                for j, value in path.steps[run[0] - 1].inner_correlations.items():
-                    arm = value.sign * self.columns[j]
-                    self._line([start, start + arm * min(points, 70) * self.point], color=COLOURS[j], linewidth=0.7)
-                    self._arc(start, arm, end - start, min(points / 2, 26) + 4 * j)
-                return [("bisector", start, end, _JOINT)]
+        equal_angles = path.has_knots and (path.scale == "unit" or gram[0][0] == gram[1][1])
+        for move in self.plane.moves if equal_angles else ():
+            if len(path.steps[move.run[0]].moving) == 2 and (points := move.length / sheet.point) > 20:
+                for j, value in path.steps[move.run[0] - 1].inner_correlations.items():
+                    arm = value.sign * self.plane.columns[j] * min(points, 80) * sheet.point
+                    sheet.line([move.start, move.start + arm], color=COLOURS[j], linewidth=0.8, linestyle=":", zorder=3)
+                    sheet.arc(move.start, arm, move.end - move.start, min(points / 2, 38) + 4 * j, _JOINT)
+                return [("bisector", move, {"color": _JOINT, "fontsize": 9})]
         return []
 
 
-def _short(value: Any) -> str:
-    return show(value, 3).replace("sqrt", "√").replace("*", "·")
-
-
-def _signed(value: Real) -> str:
-    size = _short(shown(abs(value), 3))
-    return ("+ " if value.sign > 0 else "− ") + size
+def _circled(move: Move) -> str:
+    return chr(ord("①") + move.run[0] - 1)

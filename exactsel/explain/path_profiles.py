@@ -7,10 +7,9 @@ from typing import Any
 
 from flint import arb
 
-from exactsel.exact.printing import printed
 from exactsel.explain.canvas import COLOURS, drawing
 from exactsel.explain.path_labels import Sheet, plain_name, settle
-from exactsel.explain.path_numbers import shown
+from exactsel.explain.path_numbers import brief
 from exactsel.explain.path_tables import runs
 from exactsel.search.paths import TITLES, Path
 from exactsel.search.paths.real import precisely
@@ -67,12 +66,17 @@ class Profiles:
         axes, path, end = self.axes, self.path, self.across[-1] or 1
         axes.plot([0, end], [0, 0], color="0.6", linewidth=0.6, zorder=1)
         for j, line in self.lines.items():
+            # A profile begins where it leaves zero. One that never does is a dot at the end.
+            first = next((i - 1 for i, value in enumerate(line) if value), -1)
+            points = self.across[first:], line[first:]
             if j not in self.named:
-                axes.plot(self.across, line, color="0.78", linewidth=0.7, zorder=1.5)
+                axes.plot(*points, color="0.78", linewidth=0.7, zorder=1.5)
                 continue
+            covered = sum(other > j and self.lines[other] == line for other in self.named)
             dashes = "--" if self.named.index(j) >= len(COLOURS) else "-"
             marker = "o" if len(path.steps) <= _MARKED else ""
-            axes.plot(self.across, line, linestyle=dashes, color=self._colour(j), marker=marker, markersize=3)
+            look = {"linewidth": 1.5 + 2.2 * min(covered, 3), "markersize": 3 + 2.2 * min(covered, 3)}
+            axes.plot(*points, linestyle=dashes, color=self._colour(j), marker=marker, **look)
         for place in self.across if path.has_knots else ():
             axes.axvline(place, color="0.82", linewidth=0.6, zorder=0)
         if not path.has_knots:
@@ -90,9 +94,7 @@ class Profiles:
             self.top.spines["top"].set_visible(False)
 
     def _penalty(self, index: int) -> str:
-        value = shown(self.path.steps[index].inner_penalty, 3)
-        form = printed(value, 3)
-        return form.text if not form.exact or value.is_Rational else f"{float(value):.3g}"
+        return brief(self.path.steps[index].inner_penalty).text
 
     def label(self) -> None:
         """Name the profiles, moving the names apart as little as will do, and thin out the knots' labels."""
@@ -106,11 +108,11 @@ class Profiles:
             leader = zip(sheet.to_data((x + 4, y)), sheet.to_data((x + 16, height)))
             axes.plot(*leader, color=colour, linewidth=0.5, scalex=False, scaley=False)
         if self.path.has_knots:
-            texts, kept = self.top.get_xticklabels(), list[Any]()
-            for text in [texts[-1], *texts[:-1]]:
-                box = sheet.box(text).padded(2.5)
-                text.set_visible(not box.count_overlaps(kept))
-                kept += [box] * text.get_visible()
+            ticks, kept = self.top.xaxis.get_major_ticks(), list[Any]()
+            for tick in [ticks[-1], *ticks[:-1]]:
+                box = sheet.box(tick.label2).padded(2.5)
+                tick.set_visible(not box.count_overlaps(kept))
+                kept += [box] * tick.get_visible()
 
 
 def _power_of_ten(balls: Sequence[arb]) -> int:

@@ -54,8 +54,12 @@ class Basis:
 
     def pivot(self, column: int) -> Any:
         """Return the squared length of the part of a column that is orthogonal to the basis."""
+        return self._regress(column)[1]
+
+    def _regress(self, column: int) -> tuple[list[Any], Any]:
         products = self.products(column)
-        return self.determinant * self.gram[column][column] - sum(map(mul, products, self.solve(products)))
+        slopes = self.solve(products)
+        return slopes, self.determinant * self.gram[column][column] - sum(map(mul, products, slopes))
 
     def toggle(self, column: int) -> "Basis":
         """Return the basis with `column` dropped if present, else added. A column in its span changes nothing."""
@@ -65,9 +69,9 @@ class Basis:
             kept, z = [i for i in range(len(old)) if i != k], old[k]
             lower = [[(z[k] * old[i][j] - z[i] * z[j]) / d for j in kept[: n + 1]] for n, i in enumerate(kept)]
             return Basis(self.gram, tuple(self.columns[i] for i in kept), _symmetric(lower), z[k])
-        if not (pivot := self.pivot(column)):
+        z, pivot = self._regress(column)
+        if not pivot:
             return self
-        z = self.solve(self.products(column))
         lower = [[(pivot * row[j] + z[i] * z[j]) / d for j in range(i + 1)] for i, row in enumerate(old)]
         return Basis(self.gram, (*self.columns, column), _symmetric([*lower, [*(-v for v in z), d]]), pivot)
 

@@ -1,0 +1,20 @@
+"""Assertions that judge other people's regression code against exact answers, and fixed hard cases."""
+
+from exactsel.testing.angles import assert_lar, assert_lasso
+from exactsel.testing.failure import IllConditioned, WrongAnswer
+from exactsel.testing.least_squares import assert_least_squares
+from exactsel.testing.pursuit import assert_omp
+from exactsel.testing.searches import assert_backward, assert_best_subset, assert_forward, assert_stepwise
+
+__all__ = [
+    "IllConditioned",
+    "WrongAnswer",
+    "assert_backward",
+    "assert_best_subset",
+    "assert_forward",
+    "assert_lar",
+    "assert_lasso",
+    "assert_least_squares",
+    "assert_omp",
+    "assert_stepwise",
+]

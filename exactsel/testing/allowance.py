@@ -1,0 +1,123 @@
+"""How much rounding error the tested code is allowed: the one tolerance in the product.
+
+The allowance is a distance between vectors of fitted values. That makes it the same for every solution of a problem
+with dependent columns, and in any units of a column. All that is compared with it is exact.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from flint import fmpq, fmpz
+
+from exactsel.errors import InputError, located, quoted
+from exactsel.exact.field import to_sympy
+from exactsel.exact.reading import to_number
+from exactsel.exact.rounding import round_digits
+from exactsel.exact.surd import Number, Surd
+from exactsel.regression.names import Model
+from exactsel.regression.problem import Problem
+from exactsel.regression.solution import dot
+
+TOLERANCE = 1e-9
+
+# The default tolerance is 10**5 times 45 units in a double's last place. It covers that much magnification of
+# rounding error, and the allowance grows in proportion beyond it.
+_COVERED = 10**5
+_WIDEST = fmpq(1, 1000)  # of the scale: however ill-conditioned the problem, a worse answer never passes
+_HOPELESS = 10**13  # a condition number that leaves doubles fewer digits than that
+ROOT_BITS = 200
+
+
+def root(square: Number) -> fmpq:
+    """Return a fraction that agrees with the square root to `ROOT_BITS` bits. It is exact if the root is rational."""
+    value = round_digits(to_sympy(square), ROOT_BITS // 3) if isinstance(square, Surd) else fmpq(square)
+    return fmpq((value.p * value.q << 2 * ROOT_BITS).isqrt(), value.q * fmpz(2) ** ROOT_BITS)
+
+
+def not_negative(name: str, value: Any) -> Number:
+    with located(name):
+        number = to_number(value)
+    if number < 0:
+        raise InputError(f"{name} must be 0 or more, not {quoted(value)}.")
+    return number
+
+
+@dataclass(frozen=True)
+class Conditioning:
+    """Condition numbers of a model's independent columns, in the Frobenius norm."""
+
+    raw: fmpq  # as they are, with the intercept's column of ones
+    scaled: fmpq  # the same at unit length
+    standardised: fmpq  # centred, and then at unit length
+    units: fmpq  # the longest column over the shortest
+
+
+class Allowance:
+    """The allowance on one problem."""
+
+    def __init__(self, problem: Problem, tolerance: Any) -> None:
+        if not isinstance(problem, Problem):
+            raise InputError(f"the first argument must be a Problem, such as Problem(X, y), not {quoted(problem)}.")
+        self.problem, self.rows = problem, len(problem.known_design.columns[-1])
+        self.tolerance = not_negative("tolerance", tolerance)
+        if not self.tolerance < 1:
+            raise InputError(f"tolerance is relative, so every answer would pass at {quoted(tolerance)}.")
+        self._conditionings: dict[Model, Conditioning] = {}
+
+    def _square(self, column: int) -> Number:
+        """Return a column's squared length before centring."""
+        gram = self.problem.gram
+        return gram.entries[column][column] + (self.rows * gram.means[column] ** 2 if gram.means else 0)
+
+    @cached_property
+    def scale(self) -> fmpq:
+        """The root of the total sum of squares; for a constant response, its length."""
+        return root(self.problem.tss or self._square(-1))
+
+    @cached_property
+    def widest(self) -> Number:
+        """A bound on the allowance for any model."""
+        return max(self.tolerance, _WIDEST) * self.scale
+
+    def conditioning(self, model: Model) -> Conditioning:
+        if model not in self._conditionings:
+            solution, gram = self.problem.solve(model), self.problem.gram
+            # The diagonal of the inverse of X'X, where X has its column of ones.
+            inverse, squares = [*solution.slope_variances], [self._square(j) for j in solution.basis]
+            centred = dot(inverse, [gram.entries[j][j] for j in solution.basis])
+            if gram.means:
+                inverse, squares = [*inverse, solution.intercept_variance(self.rows)], [*squares, fmpq(self.rows)]
+            present = [square for square in [*squares, *map(self._square, model)] if square] or [fmpq(1)]
+            self._conditionings[model] = Conditioning(
+                raw=root(max(present) * sum(inverse)),
+                scaled=root(dot(inverse, squares)),
+                standardised=root(centred),
+                units=root(max(present) / min(present)),
+            )
+        return self._conditionings[model]
+
+    def _sensitivity(self, model: Model) -> fmpq:
+        """Return how far a stable method's fitted values move, for each unit of relative rounding error."""
+        # Rounding a column turns the span by its condition number. An SVD also spreads a long column's error over
+        # the short ones. Only the sum is granted: the product is what the normal equations lose on offset data.
+        numbers = self.conditioning(model)
+        return numbers.scaled * self.scale + numbers.units * root(self._square(-1))
+
+    def distance(self, model: Model, slopes: tuple[Number, ...] = ()) -> Number:
+        """Return how far the fitted values of `model` may be from the exact ones, given the returned `slopes`."""
+        # Where many solutions exist, a right one can have large terms that cancel, and each of them was rounded.
+        terms = sum(root(slope**2 * self._square(j)) for j, slope in enumerate(slopes) if slope)
+        return min(self.widest, self.tolerance * (self.scale + (self._sensitivity(model) + terms) / _COVERED))
+
+    def of_squares(self, rss: Number, distance: Number) -> Number:
+        """Return how far a computed RSS may be from `rss`, if the fitted values may be `distance` away."""
+        # The last term is for code that subtracts from the total sum of squares and never forms a residual.
+        return distance * (2 * root(rss) + distance + self.scale / _COVERED)
+
+    def hopeless(self, model: Model) -> bool:
+        """Tell whether sound code in doubles can miss even the widest allowance on `model`."""
+        numbers = self.conditioning(model)
+        # A hundredfold margin is kept where no rescaling of the columns would help.
+        inherent = 100 * max(numbers.scaled, root(self._square(-1)) / self.scale if self.scale else 0)
+        return bool(max(numbers.raw, inherent) >= _HOPELESS)

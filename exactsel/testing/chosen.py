@@ -1,0 +1,96 @@
+"""A selection as the tested code returned it: moves in order, a set, or a mask."""
+
+from collections.abc import Iterable, Set
+from dataclasses import dataclass
+from typing import Any
+
+from exactsel.errors import InputError, quoted
+from exactsel.regression.names import Model, name_list
+from exactsel.regression.problem import Problem
+from exactsel.testing.failure import Malformed
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """The model that came back and, if they are known, the columns that each move added or dropped."""
+
+    model: Model
+    moves: tuple[Model, ...] | None = None
+
+    @property
+    def portable(self) -> Any:
+        """An argument that reads as this, whatever the columns are called."""
+        return set(self.model) if self.moves is None else [unit[0] for unit in self.moves]
+
+
+def plain_selection(problem: Problem, chosen: Any) -> Any:
+    """Return arrays, series and iterators as lists of Python values, and sets as sets of them."""
+    if isinstance(chosen, str):
+        return name_list(chosen, problem.names)
+    chosen = chosen.tolist() if hasattr(chosen, "tolist") else chosen
+    if not isinstance(chosen, Iterable):
+        return chosen
+    items = [item.tolist() if hasattr(item, "tolist") else item for item in chosen]
+    return set(items) if isinstance(chosen, Set) else items
+
+
+def read_set(problem: Problem, chosen: Any) -> Chosen:
+    """Return the model that a set, a mask or a list in any order stands for."""
+    if not isinstance(chosen, (list, set)):
+        raise Malformed(f"A list, a set or a boolean mask is due, not {quoted(chosen)}.")
+    if _is_mask(chosen):
+        if len(chosen) != len(problem.names):
+            raise Malformed(f"The mask has {len(chosen)} entries, for {len(problem.names)} predictors.")
+        columns = [j for j, wanted in enumerate(chosen) if wanted]
+    else:
+        columns = [j for item in chosen for j in _columns(problem, item)]
+    if len({*columns}) < len(columns):
+        twice = next(j for j in columns if columns.count(j) > 1)
+        raise Malformed(f"{problem.names[twice]} is chosen twice.{_mask_hint(problem, chosen)}")
+    if missing := {*problem.forced} - {*columns}:
+        raise Malformed(f"{problem.names[min(missing)]} is forced, but is not among those chosen.")
+    for unit, name in problem.units.items():
+        if 0 < len({*unit} & {*columns}) < len(unit):
+            raise Malformed(f"The columns of {name} must move together, but only some are chosen.")
+    return Chosen(tuple(sorted(columns)))
+
+
+def read_moves(problem: Problem, chosen: Any, start: Model, method: str) -> Chosen:
+    """Return the moves that a list stands for, or the model of a set or a mask."""
+    if not isinstance(chosen, list) or _is_mask(chosen):
+        return read_set(problem, chosen)
+    model, moves = set(start), []
+    for number, item in enumerate(chosen, 1):
+        sign = item[0] if isinstance(item, str) and item[:1] in ("+", "-") and item not in problem.names else ""
+        columns = _columns(problem, item[1:] if sign else item)
+        unit = next((unit for unit in problem.units if columns[0] in unit), None)
+        if unit is None:
+            raise Malformed(f"Step {number} moves {problem.label(columns)}, which is forced.")
+        inside, way = unit[0] in model, sign or {"forward": "+", "backward": "-"}.get(method)
+        if way and inside == (way == "+"):
+            does = "adds {}, which is already in" if inside else "drops {}, which is not in"
+            raise Malformed(f"Step {number} {does.format(problem.units[unit])} the model.{_mask_hint(problem, chosen)}")
+        if method == ("forward" if inside else "backward"):
+            raise Malformed(f"Step {number} is {item}, but {method} selection never moves that way.")
+        model ^= {*unit}
+        moves.append(unit)
+    return Chosen(tuple(sorted(model)), tuple(moves))
+
+
+def _is_mask(chosen: Any) -> bool:
+    return isinstance(chosen, list) and bool(chosen) and all(isinstance(item, bool) for item in chosen)
+
+
+def _mask_hint(problem: Problem, chosen: Any) -> str:
+    zeros_and_ones = len(chosen) == len(problem.names) and all(item in (0, 1) for item in chosen)
+    return " Integers are read as positions; a mask must be boolean." * zeros_and_ones
+
+
+def _columns(problem: Problem, item: Any) -> Model:
+    try:
+        if columns := problem.model_of([item]):
+            return columns
+    except InputError:
+        pass
+    count = len(problem.names)
+    raise Malformed(f"{quoted(item)} is neither a predictor's name nor a position from 0 to {count - 1}.")

@@ -1,0 +1,50 @@
+"""The assertion for least squares."""
+
+from typing import Any
+
+from exactsel.regression.names import INTERCEPT
+from exactsel.regression.problem import Problem
+from exactsel.testing.allowance import TOLERANCE, Allowance
+from exactsel.testing.failure import Call, roughly, shown
+from exactsel.testing.returned import Returned, in_column_order, too_far
+
+
+def assert_least_squares(problem: Problem, coef: Any, intercept: Any = 0, *, tolerance: Any = TOLERANCE) -> None:
+    """Assert that `coef` and `intercept` minimise the RSS. With dependent columns, any minimiser passes.
+
+    `intercept=None` judges the slopes alone. `tolerance` is the distance allowed between the fitted values and the
+    exact ones, as a share of the root of the total sum of squares; ill conditioning widens it.
+
+    >>> assert_least_squares(Problem([1, 2, 3], [1, 3, 4]), [1.5], intercept=-1 / 3)
+    """
+    __tracebackhide__ = True
+    allowance = Allowance(problem, tolerance)
+    options = {"intercept": intercept, "tolerance": tolerance}
+    call = Call("assert_least_squares", allowance, in_column_order(problem, coef), options)
+    returned, solution = Returned.of(call), problem.solve(problem.full)
+    exact = dict(zip(solution.basis, solution.slopes))
+    excess = returned.squared_distance([exact.get(j, 0) for j in problem.full])
+    if excess <= (allowance.tolerance * allowance.scale) ** 2:
+        return
+    allowed = allowance.distance(problem.full, returned.slopes)
+    if excess <= allowed**2:
+        return
+    fit, least = problem.fit(), problem.scored(problem.full).inner_rss
+    cause = returned.bad_intercept(allowed) or _correlated(returned)
+    others = "\n\nThe columns are dependent, so any coefficients with the same fitted values would pass." * bool(
+        fit.aliased
+    )
+    raise call.failure(
+        f"These are not least-squares coefficients. {cause} The RSS is {roughly(excess)} above the least, which is "
+        f"{shown(least)}. {too_far(excess, allowed)}",
+        returned.beside(fit.coefficients, fit.coefficients.get(INTERCEPT)) + others,
+        model=problem.full,
+    )
+
+
+def _correlated(returned: Returned) -> str:
+    """Name the column that is furthest from a right angle with the residual."""
+    live = [j for j, length in enumerate(returned.lengths) if length]
+    j = max(live, key=lambda j: abs(returned.products[j]) / returned.lengths[j])
+    name = returned.problem.names[j]
+    return f"The residual must be orthogonal to every column, but {name}'residual is {roughly(returned.products[j])}."

@@ -1,0 +1,145 @@
+"""Coefficients as the tested code returned them, and what follows from them exactly."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import isfinite
+from typing import Any
+
+from sympy import Expr
+
+from exactsel.errors import InputError, quoted
+from exactsel.exact.printing import show
+from exactsel.exact.reading import to_number
+from exactsel.exact.surd import Number
+from exactsel.regression.names import INTERCEPT, Model
+from exactsel.regression.problem import Problem
+from exactsel.regression.solution import dot
+from exactsel.testing.allowance import root
+from exactsel.testing.failure import Call, Malformed, plain, roughly, shown, table
+
+
+def in_column_order(problem: Problem, coef: Any) -> Any:
+    """Return an array, a mapping or a labelled series as a flat list. Anything else is left for `Returned` to refuse."""
+    if hasattr(coef, "iloc") and coef.ndim == 1 and sorted(map(str, coef.index)) == sorted(problem.names):
+        coef = {str(name): value for name, value in coef.items()}
+    if isinstance(coef, Mapping):
+        return [coef.get(name, 0) for name in problem.names] if {*coef} <= {*problem.names} else coef
+    coef = coef.to_numpy() if hasattr(coef, "to_numpy") else coef
+    values = coef.tolist() if hasattr(coef, "tolist") else coef
+    if isinstance(values, (str, set)) or not isinstance(values, Iterable):
+        return [values]
+    rows = list(values)
+    nested = all(isinstance(row, list) for row in rows) and (len(rows) == 1 or {*map(len, rows)} == {1})
+    return [value for row in rows for value in row] if nested else rows
+
+
+@dataclass(frozen=True)
+class Returned:
+    """The returned coefficients, with each double taken at its exact value. An intercept of None is not judged."""
+
+    call: Call
+    slopes: tuple[Number, ...]
+    intercept: Number | None
+
+    @classmethod
+    def of(cls, call: Call) -> "Returned":
+        """Read the call's coefficients, or raise its failure if they are not one finite number a predictor."""
+        problem, intercept = call.allowance.problem, call.options.get("intercept")
+        try:
+            slopes = _slopes(problem, call.returned)
+            constant = None if intercept is None else _finite("the intercept", intercept)
+            if constant and not problem.intercept:
+                raise Malformed(f"The problem has no intercept, but intercept={intercept} came back.")
+        except Malformed as fault:
+            raise call.failure(str(fault), f"Returned: {call.returned}") from None
+        return cls(call, slopes, constant)
+
+    @property
+    def problem(self) -> Problem:
+        return self.call.allowance.problem
+
+    @cached_property
+    def lengths(self) -> list[Number]:
+        """Those of the columns, centred if there is an intercept."""
+        return [root(self.problem.gram.entries[j][j]) for j in self.problem.full]
+
+    @cached_property
+    def products(self) -> list[Number]:
+        """Each x'residual, centred if there is an intercept."""
+        return products_with_residual(self.problem, self.slopes)
+
+    @cached_property
+    def mean_residual(self) -> Number:
+        means = self.problem.gram.means
+        return 0 if self.intercept is None or not means else means[-1] - dot(means, self.slopes) - self.intercept
+
+    def support(self, negligible: Number = 0) -> Model:
+        """Return the columns whose coefficients move the fitted values by more than `negligible`, or should be 0."""
+        sizes = zip(self.slopes, self.lengths)
+        return tuple(j for j, (slope, size) in enumerate(sizes) if slope and not 0 < abs(slope) * size <= negligible)
+
+    def squared_distance(self, slopes: Sequence[Number]) -> Number:
+        """Return it between the returned fitted values and those of `slopes` with their best intercept."""
+        gaps = [mine - theirs for mine, theirs in zip(self.slopes, slopes)]
+        centred = dot(gaps, [dot(row, gaps) for row in self.problem.gram.entries[:-1]])
+        return centred + self.call.allowance.rows * self.mean_residual**2
+
+    def bad_intercept(self, allowed: Number) -> str | None:
+        """Return what is wrong if the residuals do not sum to zero."""
+        if self.call.allowance.rows * self.mean_residual**2 <= allowed**2:
+            return None
+        hint = " If the code fits an intercept, pass it as intercept=." * (not self.intercept)
+        return f"With an intercept the residuals must have mean 0, but it is {roughly(self.mean_residual)}.{hint}"
+
+    def beside(self, exact: Mapping[str, Expr | None], intercept: Expr | None) -> str:
+        """Return a table of the returned coefficients and the exact ones. An aliased column's None is shown as 0."""
+        rows = [
+            [name, _as_returned(slope), show(exact[name]) if exact[name] is not None else "0", roughly(product, 6)]
+            for name, slope, product in zip(self.problem.names, self.slopes, self.products)
+        ]
+        if self.problem.intercept:
+            rows.insert(
+                0, [INTERCEPT, "" if self.intercept is None else _as_returned(self.intercept), show(intercept), ""]
+            )
+        return table(["", "returned", "exact", "x'residual of returned"], rows)
+
+
+def products_with_residual(problem: Problem, slopes: Sequence[Number]) -> list[Number]:
+    return [row[-1] - dot(row, slopes) for row in problem.gram.entries[:-1]]
+
+
+def too_far(squared_distance: Number, allowed: Number) -> str:
+    return (
+        f"The fitted values are {roughly(root(squared_distance))} away from the exact ones; "
+        f"rounding is allowed {roughly(allowed, 2)}."
+    )
+
+
+def _as_returned(value: Number) -> str:
+    form = plain(value)
+    return shown(value) if isinstance(form, str) else str(form)
+
+
+def _slopes(problem: Problem, coef: Any) -> tuple[Number, ...]:
+    if isinstance(coef, Mapping):
+        stray = next(key for key in coef if key not in problem.names)
+        raise Malformed(f"A coefficient came back for {quoted(stray)}, which is no predictor. {_INTERCEPT_HINT}")
+    if len(coef) != len(problem.names):
+        hint = f" {_INTERCEPT_HINT}" * (problem.intercept and len(coef) == len(problem.names) + 1)
+        raise Malformed(
+            f"One coefficient is due for each predictor, {len(problem.names)} in all, not {len(coef)}.{hint}"
+        )
+    return tuple(_finite(f"the coefficient of {name}", value) for name, value in zip(problem.names, coef))
+
+
+_INTERCEPT_HINT = "Pass an intercept apart from the slopes, as intercept=."
+
+
+def _finite(what: str, value: Any) -> Number:
+    value = value.item() if getattr(value, "size", None) == 1 else value
+    try:
+        return to_number(value, "binary")
+    except InputError:
+        shown_value = str(value) if isinstance(value, float) and not isfinite(value) else quoted(value)
+        raise Malformed(f"A finite number is due for {what}, not {shown_value}.") from None

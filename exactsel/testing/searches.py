@@ -1,0 +1,286 @@
+"""The assertions for best subset, forward, backward and stepwise selection."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from exactsel.errors import InputError, one_of, whole_number
+from exactsel.exact.order import compare
+from exactsel.exact.printing import show
+from exactsel.regression.criteria import Criterion, criterion_named
+from exactsel.regression.problem import Problem
+from exactsel.regression.scored import Scored
+from exactsel.search.best import best_subset
+from exactsel.search.greedy import backward, forward
+from exactsel.search.moves import size_limit
+from exactsel.search.results import METHODS, Search, Step
+from exactsel.search.stepwise import stepwise
+from exactsel.search.thresholds import Thresholds, thresholds_of
+from exactsel.testing.allowance import TOLERANCE, Allowance
+from exactsel.testing.chosen import Chosen, plain_selection, read_moves, read_set
+from exactsel.testing.failure import Call, Malformed, roughly, table
+from exactsel.testing.rules import ByScore, BySize, ByTests, Judge, Rule, WhileImproving
+from exactsel.testing.walk import Walk
+
+_LEVELS = ("enter", "remove", "f_enter", "f_remove")
+_BY_RSS = "rss+0k"  # a criterion that every model has, and that ranks by RSS alone
+
+
+def assert_best_subset(
+    problem: Problem,
+    chosen: Any,
+    *,
+    size: int | None = None,
+    criterion: str | Criterion | None = None,
+    max_size: int | None = None,
+    tolerance: Any = TOLERANCE,
+) -> None:
+    """Assert that `chosen` has the lowest RSS of the given `size`, or the best score of all subsets under `criterion`.
+
+    `chosen` holds names or positions in any order, or is a boolean mask. Any of the models that tie passes, and so
+    does one that is worse only by rounding.
+
+    >>> from exactsel import worked_example
+    >>> assert_best_subset(worked_example(), ["x1", "x2"], size=2)
+    """
+    __tracebackhide__ = True
+    options = _given(size=size, criterion=criterion, max_size=max_size)
+    call, problem = _call("best_subset", problem, chosen, options, tolerance, ["size", "criterion"])
+    call, read = _read(call, lambda: read_set(problem, call.returned))
+    judge, returned = Judge(call.allowance), problem.scored(read.model)
+    if size is None:
+        best, most = best_subset(problem, max_size=max_size).selected, size_limit(problem, max_size)
+        if returned.size <= most and judge.scores_as_well(returned, best):
+            return
+        cause = f"max_size is {most}." if returned.size > most else "Another model has a better score."
+    else:
+        best = _of_size(best_subset(problem, _BY_RSS, max_size=size), size)
+        if returned.size == size and judge.fits_as_well(returned, best):
+            return
+        excess = roughly(returned.inner_rss - best.inner_rss)
+        cause = f"Its size is {returned.size}." if returned.size != size else f"Its RSS is {excess} above the lowest."
+    raise call.failure(
+        f"{{{problem.label(read.model)}}} is not the best subset {_described(options)}. {cause}",
+        _beside(returned, best, scored=size is None),
+        model=tuple(sorted({*read.model, *best.model})) if size in (None, returned.size) else None,
+    )
+
+
+def assert_forward(
+    problem: Problem,
+    chosen: Any,
+    *,
+    size: int | None = None,
+    criterion: str | Criterion | None = None,
+    stop: str | None = None,
+    enter: Any = None,
+    f_enter: Any = None,
+    max_size: int | None = None,
+    tolerance: Any = TOLERANCE,
+) -> None:
+    """Assert that forward selection gives `chosen` under some tie-break.
+
+    A list holds the names or positions in the order in which they entered. A set or a boolean mask holds the final
+    model. Give one stopping rule: `size`, `criterion` (with `stop`, as in `exactsel.forward`), `enter` or `f_enter`.
+
+    >>> from exactsel import worked_example
+    >>> assert_forward(worked_example(), ["x3", "x2"], size=2)
+    """
+    __tracebackhide__ = True
+    options = _given(size=size, criterion=criterion, stop=stop, enter=enter, f_enter=f_enter, max_size=max_size)
+    _assert_walk("forward", problem, chosen, options, tolerance, ["size", "criterion", "enter", "f_enter"])
+
+
+def assert_backward(
+    problem: Problem,
+    chosen: Any,
+    *,
+    size: int | None = None,
+    criterion: str | Criterion | None = None,
+    stop: str | None = None,
+    remove: Any = None,
+    f_remove: Any = None,
+    max_size: int | None = None,
+    tolerance: Any = TOLERANCE,
+) -> None:
+    """Assert that backward elimination gives `chosen` under some tie-break.
+
+    A list holds the names or positions in the order in which they were *dropped*. A set or a boolean mask holds the
+    model that *remains*. Give one stopping rule: `size`, `criterion` (with `stop`), `remove` or `f_remove`.
+
+    >>> from exactsel import worked_example
+    >>> assert_backward(worked_example(), ["x3", "x1"], size=1)
+    >>> assert_backward(worked_example(), {"x2"}, size=1)
+    """
+    __tracebackhide__ = True
+    options = _given(size=size, criterion=criterion, stop=stop, remove=remove, f_remove=f_remove, max_size=max_size)
+    _assert_walk("backward", problem, chosen, options, tolerance, ["size", "criterion", "remove", "f_remove"])
+
+
+def assert_stepwise(
+    problem: Problem,
+    chosen: Any,
+    *,
+    size: int | None = None,
+    criterion: str | Criterion | None = None,
+    start: str | None = None,
+    enter: Any = None,
+    remove: Any = None,
+    f_enter: Any = None,
+    f_remove: Any = None,
+    max_size: int | None = None,
+    tolerance: Any = TOLERANCE,
+) -> None:
+    """Assert that stepwise selection, by `criterion` or by thresholds, gives `chosen` under some tie-break.
+
+    A list holds the moves in order: "+x1" and "-x1", or names or positions that enter if out and leave if in. A set or
+    a boolean mask holds the final model. `size` cuts the search off if it reaches that size; alone, it leaves the
+    moves to the problem's criterion. The other options are those of `exactsel.stepwise`.
+
+    >>> from exactsel import worked_example
+    >>> assert_stepwise(worked_example(), ["+x3", "+x2", "+x1", "-x3"], enter=0.5)
+    """
+    __tracebackhide__ = True
+    levels = dict(zip(_LEVELS, (enter, remove, f_enter, f_remove)))
+    options = _given(size=size, criterion=criterion, start=start, **levels, max_size=max_size)
+    tests = [name for name in _LEVELS if name in options][:1] or ["enter"]
+    rules = ["criterion", *tests, *["size"] * (criterion is None and tests[0] not in options)]
+    _assert_walk("stepwise", problem, chosen, options, tolerance, rules)
+
+
+def _given(**options: Any) -> dict[str, Any]:
+    if options["criterion"] is not None:
+        options["criterion"] = criterion_named(options["criterion"]).name
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _call(
+    method: str, problem: Problem, chosen: Any, options: dict[str, Any], tolerance: Any, rules: list[str]
+) -> tuple[Call, Problem]:
+    """Check that the options hold just one of the stopping `rules`. Return the call, and the problem under them."""
+    allowance = Allowance(problem, tolerance)
+    if sum(name in options for name in rules) != 1:
+        raise InputError(f"assert_{method} needs exactly one stopping rule: {' or '.join(f'{n}=' for n in rules)}.")
+    if "stop" in options and "criterion" not in options:
+        raise InputError("stop= goes with criterion=.")
+    if "size" in options:
+        if whole_number("size", options["size"], len(problem.forced)) > len(problem.names):
+            raise InputError(
+                f"size is {options['size']}, but the problem has only {len(problem.names)} predictors. "
+                "In a strategy, raise min_predictors."
+            )
+        if "max_size" in options:
+            raise InputError("give size= or max_size=, not both.")
+    problem = problem.replace(criterion=options.get("criterion"))
+    if "criterion" in options or (method == "stepwise" and "size" in rules):
+        if reason := problem.scored(problem.forced).why_undefined(problem.criterion):
+            raise InputError(
+                f"no model can be scored: {reason.removesuffix('; give --sigma2')}. "
+                "In a strategy, pass perfect_fit=False or raise min_rows; or use problem.replace(sigma2=...) for Cp."
+            )
+    call = Call(f"assert_{method}", allowance, plain_selection(problem, chosen), options | {"tolerance": tolerance})
+    return call, problem
+
+
+def _read(call: Call, reader: Callable[[], Chosen]) -> tuple[Call, Chosen]:
+    __tracebackhide__ = True
+    try:
+        chosen = reader()
+    except Malformed as fault:
+        raise call.failure(str(fault), f"Returned: {call.returned}") from None
+    # The code that reproduces a failure numbers the levels of factors, which renames their columns.
+    return replace(call, returned=chosen.portable) if call.allowance.problem.groups else call, chosen
+
+
+def _assert_walk(
+    method: str, problem: Problem, chosen: Any, options: dict[str, Any], tolerance: Any, rules: list[str]
+) -> None:
+    __tracebackhide__ = True
+    call, problem = _call(method, problem, chosen, options, tolerance, rules)
+    from_full = method == "backward" or one_of("start", options.get("start", "empty"), ["empty", "full"]) == "full"
+    start = problem.full if from_full else problem.forced
+    call, read = _read(call, lambda: read_moves(problem, call.returned, start, method))
+    rule = _rule(method, problem, Judge(call.allowance), options)
+    cut_off = options.get("size") if method == "stepwise" else None
+    walk = Walk(problem, method, rule, start, read, type(rule) is Rule, _may_cycle(method, rule), cut_off)
+    if (fault := walk.fault()) is None:
+        return
+    exact = _exact(method, problem, options)
+    steps = exact.steps[: next(i for i, step in enumerate(exact.steps) if step.model == _end(exact, options).model) + 1]
+    moves = " ".join(step.move.label for step in steps if step.move) or "none"
+    raise call.failure(
+        f"{METHODS[method]} {_described(options)} does not give {{{problem.label(read.model)}}}. "
+        f"{fault.finding}{_misread(walk)}",
+        fault.options,
+        _beside(walk.selected, _end(exact, options), scored="criterion" in options),
+        f"The exact moves, where the earliest column enters and the latest leaves: {moves}",
+        model=fault.model if options.get("size") in (None, cut_off, len(read.model)) else None,
+    )
+
+
+def _rule(method: str, problem: Problem, judge: Judge, options: dict[str, Any]) -> Rule:
+    most = size_limit(problem, options.get("max_size"))
+    if given := thresholds_of(*map(options.get, _LEVELS)):
+        levels = [level for level in (given.enter, given.remove) if level is not None]
+        return ByTests(judge, most, Thresholds(given.statistic, levels[0], levels[-1]))
+    if method == "stepwise":
+        return ByScore(judge, most)
+    if "size" in options:
+        return BySize(judge, options["size"])
+    whole_path = one_of("stopping rule", options.get("stop", "path"), ["path", "first"]) == "path"
+    return Rule(judge, most) if whole_path else WhileImproving(judge, most)
+
+
+def _may_cycle(method: str, rule: Rule) -> bool:
+    """Tell whether a term can pass the test to enter and fail the test to stay."""
+    if method != "stepwise" or not isinstance(rule, ByTests):
+        return False
+    return compare(rule.levels.enter, rule.levels.remove) == (1 if rule.levels.statistic == "p" else -1)
+
+
+def _misread(walk: Walk) -> str:
+    """Return a hint if a list that is wrong as moves is right as the final model."""
+    if not walk.chosen.moves:
+        return ""
+    model = tuple(sorted({*walk.problem.forced, *(j for unit in walk.chosen.moves for j in unit)}))
+    if replace(walk, chosen=Chosen(model)).fault():
+        return ""
+    moves = "the columns dropped, in order" if walk.method == "backward" else "the moves, in order"
+    return f" A list is read as {moves}. If this one is the final model, pass it as a set, and it is right."
+
+
+def _exact(method: str, problem: Problem, options: dict[str, Any]) -> Search:
+    settings = {name: value for name, value in options.items() if name != "size"}
+    if method == "stepwise":
+        return stepwise(problem, **settings)
+    if "size" in options:
+        even = len({*map(len, problem.units)}) <= 1
+        settings = {"max_size": options["size"], "criterion": _BY_RSS if even else None}
+    return forward(problem, **settings) if method == "forward" else backward(problem, **settings)
+
+
+def _end(search: Search, options: dict[str, Any]) -> Step:
+    """Return the step at which the exact search stops under the options."""
+    if "size" not in options:
+        return search.selected
+    if search.method == "backward":
+        return next(step for step in search.steps if step.size <= options["size"])
+    return next((step for step in search.steps if step.size == options["size"]), search.steps[-1])
+
+
+def _of_size(search: Search, size: int) -> Step:
+    if (step := search.of_size(size)) is None:
+        raise InputError(f"no model has size {size}, since the columns of a factor move together.")
+    return step
+
+
+def _described(options: dict[str, Any]) -> str:
+    return f"({', '.join(f'{name}={value}' for name, value in options.items())})"
+
+
+def _beside(returned: Scored, exact: Step, scored: bool) -> str:
+    """Return a table of the returned model, the exact one, and the first few that tie with that."""
+    problem = returned.problem
+    models = [("returned", returned), ("exact", exact), *(("or", problem.scored(tied)) for tied in exact.tied[:3])]
+    rows = [[title, problem.label(m.model), show(m.rss), *[show(m.score)] * scored] for title, m in models]
+    return table(["", "model", "RSS", *[problem.criterion.label] * scored], rows)

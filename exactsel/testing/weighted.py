@@ -1,0 +1,53 @@
+"""What the assertions for OMP, LAR and the lasso share: the returned point, on the scale in use."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from flint import fmpq
+
+from exactsel.exact.surd import Number
+from exactsel.regression.problem import Problem
+from exactsel.search.paths import Path
+from exactsel.search.paths.basis import Basis
+from exactsel.search.paths.space import Space
+from exactsel.testing.allowance import ROOT_BITS, Allowance
+from exactsel.testing.failure import Call
+from exactsel.testing.returned import Returned, in_column_order
+
+
+class Point:
+    """Returned coefficients that should lie on a path. A column is ranked by |x'residual| over its weight."""
+
+    def __init__(self, function: str, problem: Problem, coef: Any, scale: str, tolerance: Any, **options: Any) -> None:
+        allowance = Allowance(problem, tolerance)
+        Space(problem, scale)  # This refuses an unknown scale, and forced predictors.
+        options = {name: value for name, value in options.items() if value is not None}
+        options |= ({"scale": scale} if scale != "raw" else {}) | {"tolerance": tolerance}
+        self.problem, self.call = problem, Call(function, allowance, in_column_order(problem, coef), options)
+        self.returned = Returned.of(self.call)
+        self.live = [j for j, length in enumerate(self.returned.lengths) if length]
+        self.weights = self.returned.lengths if scale == "unit" else [fmpq(1)] * len(problem.names)
+        # Irrational weights are held to ROOT_BITS bits, which must not tip the scales even at tolerance 0.
+        floor = allowance.scale * (scale == "unit") / 2 ** (ROOT_BITS // 2)
+        self.allowed = max(floor, allowance.distance(self.returned.support(), self.returned.slopes))
+        self.support = self.returned.support(self.allowed)
+
+    @cached_property
+    def margins(self) -> list[Number]:
+        """How far each x'residual can move while the fitted values stay within the allowance."""
+        return [self.allowed * length for length in self.returned.lengths]
+
+    @property
+    def empty(self) -> Basis:
+        return Basis.empty(self.problem.gram.entries)
+
+    def spread(self, values: Mapping[int, Number]) -> list[Number]:
+        """Return a value for each column: 0 where `values` has none."""
+        return [values.get(j, fmpq(0)) for j in self.problem.full]
+
+    def failure(self, finding: str, exact: Path, *details: str) -> AssertionError:
+        end = exact.end
+        sides = self.returned.beside(end.coefficients, end.intercept)
+        others = "" if end.unique else "\n\nThe exact coefficients are not unique; any other solution would pass too."
+        return self.call.failure(finding, sides + others, *details, model=tuple(sorted({*end.model, *self.support})))

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from exactsel.errors import ExactselError as ExactselError
     from exactsel.errors import InputError as InputError
     from exactsel.errors import Undetermined as Undetermined
+    from exactsel.exam.made import make_exam as make_exam
     from exactsel.files.example import worked_example as worked_example
     from exactsel.files.load import load as load
     from exactsel.generate import counterexamples as counterexamples
@@ -49,6 +50,7 @@ _HOMES = {
     "lasso": "search.paths",
     "counterexamples": "generate",
     "verify": "verification",
+    "make_exam": "exam.made",
 }
 __all__ = list(_HOMES)
 

@@ -28,6 +28,7 @@ class Dealer:
 
     source: str  # the seed, with the question's name and how often it was redrawn
     version: int  # from 0
+    part: int = 0
 
     def rng(self) -> Random:
         return Random(f"{self.source}/{self.version}")
@@ -39,4 +40,4 @@ class Dealer:
         [0, 1, 2, 3, 4]
         """
         run, place = divmod(self.version, count)
-        return Random(f"{self.source}/{purpose}/{count}/{run}").sample(range(count), count)[place]
+        return Random(f"{self.source}/{self.part}/{purpose}/{count}/{run}").sample(range(count), count)[place]

@@ -8,6 +8,7 @@ from typing import Any
 
 from exactsel.errors import ExactselError
 from exactsel.exam.dealing import Dealer
+from exactsel.exam.invention import Misses
 from exactsel.exam.model import Figure, Form
 from exactsel.explain import markup as md
 from exactsel.regression.names import Model
@@ -28,11 +29,14 @@ class Scene:
 
     problem: Problem  # exactly what the paper prints
     form: Form
+    options: int  # how many a single choice has
     settings: Mapping[str, Any]  # the type's own, from the SPEC
     rng: Random
     dealer: Dealer
     picky: bool  # whether it is still worth drawing again for a better question
+    bare: bool  # whether a solution must first work out the inner products
     taken: set[Model]  # the models that earlier parts ask about
+    plane: Sequence[Sequence[int]] = ()  # the columns' coordinates, where the paper shows vectors in the plane
 
     def deal(self, purpose: str, count: int) -> int:
         """Return a number below `count`, evenly spread over the versions. It stays the same if the data are redrawn."""
@@ -44,7 +48,7 @@ class Scene:
             raise Unfit("no good numbers were found.")
 
     def pick_model(self, *sizes: int) -> Model:
-        """Return a model of one of these sizes that no earlier part asks about, so that neither gives the other away."""
+        """Return a model of one of these sizes that no earlier part asks about, lest one give the other away."""
         models = [model for size in sizes for model in combinations(self.problem.full, size)]
         free = [model for model in models if model not in self.taken]
         if not free:
@@ -77,9 +81,10 @@ class Draft:
     text: Callable[[Any], str] | None = None  # None for a number
     order: Callable[[Any], Any] | None = None  # sorts the options; without it, all but numbers are shuffled
     decimals: int = 2  # of a number, unless the SPEC says; 0 for a count
-    dealt: bool = False  # whether the type has itself spread the answer evenly over the versions
+    dealt: bool = False  # whether the type itself spreads the key over the versions, and gives just the options
     # For the form "multiple", whose key is a collection: the text and the feedback of each thing that could be in it.
     members: Callable[[], Mapping[Any, tuple[str, str]]] = dict
+    section: Mapping[str, Any] = field(default_factory=dict)  # the [problem] of its claims, if it shows no data
     figures: Sequence[Figure] = ()
     solution_figures: Sequence[Figure] = ()
 
@@ -97,7 +102,10 @@ class QuestionType:
     fewest: int = 2  # predictors
     criterion: str = "rss+2k"
     settings: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # its own keys, each with its values
-    searches: bool = False  # whether the data must leave it open that a greedy search fails
+    penalised: bool = False  # whether it needs a criterion such as rss+2k
+    misses: Callable[[Dealer, int], Misses] | None = (
+        None  # given the number of predictors, how the searches should fare
+    )
     alone: bool = False  # whether its wording tells results, which would give away other parts
 
 

@@ -1,0 +1,71 @@
+"""exactsel exam"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from exactsel.cli.output import print_markdown, progress_bar
+from exactsel.errors import InputError
+from exactsel.exam.exports import FORMATS, check_formats
+
+EXAMPLES = [
+    "exactsel exam --versions 30 --format pdf,moodle --out midterm",
+    "exactsel exam --list",
+    "exactsel exam --init quiz.toml",
+    "exactsel exam quiz.toml --versions 30 --redraw 4 --overwrite",
+]
+_MAKING = ("versions", "format", "out", "redraw")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("spec", nargs="?", metavar="SPEC", help="a TOML file (default: an exam of ten questions)")
+    add("--versions", type=int, metavar="N", help="how many versions (default: the SPEC's, or 1)")
+    add("--seed", metavar="S", help="the same seed gives the same exam (default: the SPEC's, or a fresh one)")
+    add("--format", action="append", metavar="LIST", help=f"any of {', '.join(FORMATS)} (default: pdf)")
+    add("--out", type=Path, metavar="DIR", help="the folder to write (default: exam)")
+    add("--redraw", type=int, action="append", metavar="Q", help="draw question Q again; may be repeated")
+    add("--overwrite", action="store_true", help="replace the exam in DIR, or with --init the SPEC")
+    instead = parser.add_mutually_exclusive_group().add_argument
+    instead("--list", action="store_true", help="show the question types")
+    instead("--init", action="store_true", help="write a commented SPEC, with a fresh seed (default: exam.toml)")
+
+
+def run(options: Namespace) -> int:
+    if not (options.list or options.init):
+        _make(options)
+    elif unused := [key for key in _MAKING if getattr(options, key) is not None]:
+        raise InputError(f"--{unused[0]} does not go with {'--list' if options.list else '--init'}.")
+    elif options.list:
+        from exactsel.exam.catalogue import listing
+
+        print_markdown(listing())
+    else:
+        _init(Path(options.spec or "exam.toml"), options)
+    return 0
+
+
+def _init(path: Path, options: Namespace) -> None:
+    from exactsel.exam.dealing import fresh_seed
+    from exactsel.exam.spec import template
+    from exactsel.files.writing import write_files
+
+    write_files(path.parent, {path.name: template(options.seed or fresh_seed())}, options.overwrite)
+    print(f"Wrote {path}. Edit it, then run: exactsel exam {path} --versions 30")
+
+
+def _make(options: Namespace) -> None:
+    from exactsel.exam.folder import check_free, contents
+    from exactsel.exam.made import make_exam
+    from exactsel.regression.names import name_list
+
+    formats, folder = (
+        check_formats(name_list(",".join(options.format or ["pdf"]).casefold())),
+        options.out or Path("exam"),
+    )
+    check_free(folder, options.overwrite)
+    with progress_bar("Drawing questions") as progress:
+        asked = {"versions": options.versions, "seed": options.seed, "redraw": options.redraw or ()}
+        made = make_exam(options.spec, **asked, progress=progress)
+    with progress_bar("Writing") as progress:
+        written = made.write(folder, formats, overwrite=options.overwrite, progress=progress)
+    print(made, "", contents(folder, written), sep="\n")

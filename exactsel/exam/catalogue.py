@@ -1,0 +1,20 @@
+"""The question types as a table."""
+
+from exactsel.exam.questions import TYPES
+from exactsel.explain import markup as md
+
+
+def listing() -> str:
+    """Return each type with its forms, its ways to show the givens and its own keys, as Markdown."""
+    rows = (
+        [
+            name,
+            kind.about,
+            ", ".join(kind.forms),
+            ", ".join(kind.shows),
+            "; ".join(f"{key} = {', '.join(map(str, values))}" for key, values in kind.settings.items()),
+        ]
+        for name, kind in TYPES.items()
+    )
+    table = md.table(["type", "asks for", "form", "show", "its own keys"], rows, "lllll")
+    return md.blocks(table, "In each list, the first value is the default.")

@@ -1,0 +1,5 @@
+"""The question types that come with exactsel."""
+
+from exactsel.exam.questions import penalties, reasoning, selection, steps, values
+
+TYPES = {kind.name: kind for module in (values, selection, steps, penalties, reasoning) for kind in module.TYPES}

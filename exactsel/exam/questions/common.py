@@ -1,0 +1,120 @@
+"""What several question types share: the wording of rules, and distractors from the catalogue of slips."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import combinations
+from typing import Any
+
+from sympy import Expr
+
+from exactsel.exact.field import to_sympy
+from exactsel.exam.answers import slipped
+from exactsel.exam.dealing import Dealer
+from exactsel.exam.draft import SOLVABLE, Scene
+from exactsel.exam.invention import Misses, possible_misses
+from exactsel.explain import markup as md
+from exactsel.explain.problem import criterion_formula, inner_products
+from exactsel.explain.working import worked
+from exactsel.regression.names import Model
+from exactsel.regression.problem import Problem
+from exactsel.search.results import Search
+from exactsel.verification import slips
+from exactsel.verification.quantities import Quantity
+
+TABLE_FIRST = ("rss", *SOLVABLE)
+ONE_PATH = "{} chooses each step by RSS, runs to the end of its path, and selects the best score on that path."
+BOTH_PATHS = ONE_PATH.format("A greedy search (forward selection or backward elimination)")
+PARTIAL_F = "A partial $F$ statistic has the larger model's mean squared error as its denominator."
+_TIES = (
+    "In a tie, the predictor listed first enters and the one listed last leaves. Of models with equal scores the "
+    "smaller is selected, then the one whose predictors are listed first."
+)
+# A value that differs only by early rounding is no fair distractor. Other models' values get their own wording.
+_FAIR = [slip for slip in slips.VALUE_SLIPS if slip not in (slips.rounded_inputs, slips.neighbouring_model)]
+_OTHER_FORMULA = ("another_convention", "another_criterion")
+
+
+def any_outcome(dealer: Dealer, predictors: int) -> Misses:
+    """Deal out evenly which greedy searches miss the optimum, so that no guess about that pays. All parts share it."""
+    outcomes = possible_misses(predictors)
+    return outcomes[replace(dealer, part=0).deal("outcome", len(outcomes))]
+
+
+def score_rule(problem: Problem) -> str:
+    """Return the criterion's formula, with all that it needs."""
+    formula = criterion_formula(problem.criterion, problem.intercept)
+    if "tss" in problem.criterion.needs:
+        formula += " TSS is the RSS of the model with no predictors."
+    if "s2" not in problem.criterion.needs:
+        return formula
+    if problem.sigma2 is not None:
+        return rf"{formula} Use $\hat\sigma^2 {md.equals(to_sympy(problem.sigma2))}$."
+    return rf"{formula} Here $\hat\sigma^2$ is the full model's RSS divided by its residual degrees of freedom."
+
+
+def variance_working(problem: Problem) -> str:
+    """Return how the variance is estimated, if the criterion needs that."""
+    if "s2" not in problem.criterion.needs or problem.sigma2 is not None:
+        return ""
+    full = problem.scored(problem.full)
+    quotient = rf"{md.relation(full.rss)} {md.operand(full.rss)}/{full.residual_df}"
+    return rf"The full model gives $\hat\sigma^2 {quotient} {md.equals(to_sympy(problem.variance))}$."
+
+
+def tie_rule(scene: Scene, *searches: Search) -> list[str]:
+    """Return the tie rule if any of the searches needs it. Data without a tie are preferred."""
+    tied = any(step.tied for search in searches for step in (*search.steps, search.selection) if step)
+    scene.prefer(not tied)
+    return [_TIES] * tied
+
+
+def opening(scene: Scene) -> str:
+    """Return the inner products, unless the paper or an earlier part's solution has them."""
+    return inner_products(scene.problem) if scene.bare else ""
+
+
+def search_working(search: Search) -> str:
+    """Return a search's worked solution, less its heading."""
+    return worked(search).partition("\n\n")[2]
+
+
+def shuffled(scene: Scene, items: Iterable[Any]) -> list[Any]:
+    listed = list(items)
+    scene.rng.shuffle(listed)
+    return listed
+
+
+def every_model(problem: Problem) -> list[Model]:
+    return [model for size in range(len(problem.names) + 1) for model in combinations(problem.full, size)]
+
+
+def by_size(model: Model) -> tuple[int, Model]:
+    return len(model), model
+
+
+def _feedback(slip: slips.Slip[Any]) -> str:
+    if slip.name in _OTHER_FORMULA:
+        return slipped("another textbook's formula for the score, not the one stated")
+    return slipped(re.sub(r" \(stop = \w+\)", "", slip.cause))
+
+
+def value_slips(scene: Scene, quantity: Quantity) -> Iterator[tuple[Expr, str]]:
+    """Yield the catalogue's wrong values. Their order varies, so that no pattern among the options marks the key."""
+    for slip in slips.value_slips(quantity, shuffled(scene, _FAIR)):
+        yield slip.answer, _feedback(slip)
+
+
+def model_slips(search: Search, size: int | None = None) -> Iterator[tuple[Model, str]]:
+    """Yield the catalogue's wrong models."""
+    return ((slip.answer, _feedback(slip)) for slip in slips.model_slips(search, size))
+
+
+def members_of(scene: Scene, chosen: Model) -> Mapping[int, tuple[str, str]]:
+    """Return each predictor as an option, for a question on which of them are selected."""
+    why = f"The selected model is {scene.braced(chosen)}."
+    return {column: (scene.name(column), why) for column in scene.problem.full}
+
+
+def as_option(scene: Scene, model: Model) -> str:
+    return md.model(scene.problem, model) if model else "No predictors"

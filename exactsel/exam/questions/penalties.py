@@ -1,0 +1,133 @@
+"""How the selection depends on the penalty λ in RSS + λk."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+
+from sympy import Expr, Rational
+
+from exactsel.exact.order import real_order
+from exactsel.exam.answers import slipped
+from exactsel.exam.draft import Claim, Draft, QuestionType, Scene, Unfit, symbols
+from exactsel.exam.questions import common
+from exactsel.exam.questions.selection import selection_draft
+from exactsel.explain import markup as md
+from exactsel.regression.scored import Scored
+from exactsel.search.best import best_subset
+
+_FACTORS = [Rational(1, 4), Rational(1, 2), Rational(3, 2), 2, 3, 4, 5, 8, 10, 15]
+_LAMBDA = r"The score is $\mathrm{RSS} + \lambda k$, where $k$ counts the predictors. Lower is better."
+
+
+def new_penalty(scene: Scene) -> Draft:
+    old = scene.problem.criterion.penalty
+    first = best_subset(scene.problem)
+    new = old * scene.rng.choice(_FACTORS)
+    search = best_subset(scene.problem, f"rss+{new}k")
+    before, after = first.selected.model, search.selected.model
+    scene.prefer((before == after) == (scene.deal("unchanged", 4) == 0))
+    lead = (
+        rf"With $\lambda {md.equals(old)}$, best subset selection selects {scene.braced(before)}. "
+        rf"The penalty is now changed to $\lambda {md.equals(new)}$. "
+    )
+    rules = [_LAMBDA, *common.tie_rule(scene, first)]
+    draft = selection_draft(replace(scene, problem=search.problem), search, rules, lead, criterion=f"rss+{new}k")
+    return replace(draft, wrong=chain([(before, slipped("keeping the old penalty"))], draft.wrong))
+
+
+def _break_even(a: Scored, b: Scored) -> Expr:
+    """Return the penalty at which two models of different sizes have the same score."""
+    return (a.rss - b.rss) / (b.size - a.size)
+
+
+def penalty_range(scene: Scene) -> Draft:
+    upper = scene.settings["end"] == "upper"
+    search = best_subset(scene.problem)
+    if search.gaps:
+        raise Unfit(next(iter(search.gaps.values())))
+    steps, windows = search.steps, []
+    for step in steps[1:-1]:
+        below, above = (
+            sorted(side, key=lambda other: real_order(_break_even(step, other)))
+            for side in (steps[: step.size], steps[step.size + 1 :])
+        )
+        if _break_even(step, below[0]) - _break_even(step, above[-1]) > Rational(1, 2):
+            windows.append((step, below[0], above[-1]))
+    if not windows:
+        raise Unfit("no model between the empty and the full one wins over a range of penalties.")
+    step, smaller, larger = scene.rng.choice(windows)
+    low, high = _break_even(step, larger), _break_even(step, smaller)
+    key, rival = (high, smaller) if upper else (low, larger)
+    if key < Rational(1, 4):
+        raise Unfit("that end of the range is too near zero.")
+
+    def wrong() -> Iterator[tuple[Expr, str]]:
+        slips = [(low + high - key, "the other end of the range"), (high - low, "the length of the range")]
+        slips += [(key / 2, r"a penalty of 2λ for each predictor"), (2 * key, "a penalty of λ/2 for each predictor")]
+        slips += [
+            (abs(step.rss - rival.rss) / max(step.size, rival.size), "dividing by a size, not by the change in it")
+        ]
+        slips += [(steps[0].rss - step.rss, "the whole fall in RSS, not the fall for each further predictor")]
+        yield from ((value, slipped(cause)) for value, cause in common.shuffled(scene, slips))
+        for model in common.shuffled(scene, common.every_model(scene.problem)):
+            other = scene.problem.scored(model)
+            if other.size != step.size and other.rss is not None and _break_even(step, other) > 0:
+                yield _break_even(step, other), f"This is where it ties with the wrong rival, {scene.braced(model)}."
+
+    def solution() -> str:
+        rows = (
+            [md.model(scene.problem, other.model), str(other.size), md.number(other.rss), _condition(step, other)]
+            for other in steps
+        )
+        return md.blocks(
+            common.opening(scene),
+            "Only the lowest RSS of each size can win. Two models have the same score when $\\lambda$ is their "
+            "difference in RSS divided by their difference in size.",
+            md.table(["Model", "$k$", "RSS", "Our model is better if"], rows, "lrrl"),
+            rf"All these conditions hold for $\lambda$ between {md.number(low)} and {md.number(high)}.",
+        )
+
+    def claims(printed: str) -> list[Claim]:
+        # The selection changes between one unit of the last decimal below the key and one above.
+        unit = Rational(1, 10 ** len(printed.partition(".")[2]))
+        sides = zip([Rational(printed) - unit, Rational(printed) + unit], (step, rival) if upper else (rival, step))
+        asked = {"what": "selected", "method": "best"}
+        return [{**asked, "criterion": f"rss+{max(at, 0)}k", "printed": symbols(won.model)} for at, won in sides]
+
+    return Draft(
+        rf"Best subset selection selects {scene.braced(step.model)} for every $\lambda$ between two values $L < U$, "
+        f"and for none below $L$ or above $U$. What is ${'U' if upper else 'L'}$?",
+        key,
+        wrong(),
+        solution,
+        claims,
+        [_LAMBDA, *common.tie_rule(scene, search)],
+    )
+
+
+def _condition(step: Scored, other: Scored) -> str:
+    if other.size == step.size:
+        return ""
+    return f"$\\lambda {'<' if other.size < step.size else '>'}$ {md.number(_break_even(step, other))}"
+
+
+TYPES = [
+    QuestionType(
+        "new-penalty",
+        "the selection under another penalty",
+        new_penalty,
+        ("single", "multiple", "written"),
+        common.TABLE_FIRST,
+        penalised=True,
+        alone=True,
+    ),
+    QuestionType(
+        "penalty-range",
+        "the penalties at which a model wins",
+        penalty_range,
+        shows=common.TABLE_FIRST,
+        settings={"end": ("upper", "lower")},
+        penalised=True,
+        alone=True,
+    ),
+]

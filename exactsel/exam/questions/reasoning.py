@@ -1,0 +1,234 @@
+"""Statements to be judged: which of three are true, and where a student's argument first goes wrong."""
+
+from dataclasses import dataclass
+from itertools import chain, combinations
+
+from exactsel.exact.rounding import decimal_text, round_places
+from exactsel.exam.dealing import Dealer
+from exactsel.exam.draft import Claim, Draft, QuestionType, Scene, Unfit, symbols
+from exactsel.exam.invention import Misses
+from exactsel.exam.questions import common
+from exactsel.exam.questions.selection import wrong_models
+from exactsel.exam.questions.steps import moves_claim, order_of, whole_path, wrong_orders
+from exactsel.explain import markup as md
+from exactsel.explain.scores import substituted
+from exactsel.explain.search import steps_table
+from exactsel.regression.names import Model
+from exactsel.search.best import best_subset
+from exactsel.search.results import Search, best_scoring
+from exactsel.verification.quantities import Quantity
+
+_NUMERALS = ("I", "II", "III")
+_PATTERNS = [pattern for count in range(4) for pattern in combinations(range(3), count)]
+_LINES = 4
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A sentence that gives one of two answers, the true one or a slip's."""
+
+    text: str
+    true: bool
+    reason: str  # what is so
+    fact: Claim  # holds
+    slip: Claim  # does not hold
+
+    def claim(self, judged_true: bool) -> Claim:
+        """Return a claim that holds just if the statement is judged rightly."""
+        return self.fact if judged_true == self.true else self.slip
+
+    @property
+    def verdict(self) -> str:
+        return f"{'True' if self.true else 'False'}. {self.reason}"
+
+
+def _selects(method: str, model: Model, **more: object) -> Claim:
+    return {"what": "selected", "method": method, **more, "printed": symbols(model)}
+
+
+def _of_size(scene: Scene, search: Search, size: int, true: bool) -> Statement:
+    step = search.of_size(size)
+    assert step is not None
+    slips = (model for model, _ in common.model_slips(search, size))
+    others = common.shuffled(scene, (move.model for move in step.candidates if move.model != step.model))
+    wrong = next(chain(slips, others))
+    said, before = scene.braced(step.model if true else wrong), search.steps[search.steps.index(step) - 1]
+    text = (
+        f"After {md.counted(size, 'step')}, forward selection has the model {said}."
+        if search.method == "forward"
+        else f"When backward elimination is down to {md.counted(size, 'predictor')}, its model is {said}."
+    )
+    reason = (
+        f"The search reaches {scene.braced(before.model)}, and the best move from there leads to "
+        f"{scene.braced(step.model)}, with RSS {md.number(step.rss)}."
+    )
+    return Statement(text, true, reason, *(_selects(search.method, m, size=size) for m in (step.model, wrong)))
+
+
+def _optimum(scene: Scene, search: Search, said: Model | None, text: str) -> Statement:
+    """Return the statement that best subset selects `said`, by default a wrong model."""
+    chosen = search.selected
+    wrong = next(wrong_models(scene, search))[0] if said in (None, chosen.model) else said
+    assert wrong is not None
+    said = wrong if said is None else said
+    reason = f"The best score of all subsets is {md.number(chosen.score)}, that of {scene.braced(chosen.model)}."
+    claims = (_selects("best", model) for model in (chosen.model, wrong))
+    return Statement(text.replace("{}", scene.braced(said)), said == chosen.model, reason, *claims)
+
+
+def _tables(scene: Scene, *searches: Search) -> list[str]:
+    titles = {"best": "The best model of each size", "forward": "The forward path", "backward": "The backward path"}
+    tables = [md.blocks(f"{titles[search.method]}:", steps_table(search)) for search in searches]
+    return [common.opening(scene), common.variance_working(scene.problem), *tables]
+
+
+def statements(scene: Scene) -> Draft:
+    if scene.form == "multiple":
+        offered, key = [], _PATTERNS[1 + scene.deal("pattern", 6)]
+    else:
+        # The options are chosen before the key, so they say nothing about it.
+        offered = sorted(scene.rng.sample(_PATTERNS, scene.options), key=common.by_size)
+        key = offered[scene.deal("position", scene.options)]
+    up, down, best = (
+        whole_path(scene.problem, "forward"),
+        whole_path(scene.problem, "backward"),
+        best_subset(scene.problem),
+    )
+    listed = [
+        _of_size(scene, up, 2, 0 in key),
+        _of_size(scene, down, len(scene.problem.names) - 2, 1 in key),
+        _optimum(scene, best, best.selected.model if 2 in key else None, "Best subset selection selects {}."),
+    ]
+
+    def text(pattern: tuple[int, ...]) -> str:
+        named = md.listed([_NUMERALS[i] for i in pattern])
+        return "None of them" if not pattern else named if len(pattern) == 3 else f"{named} only"
+
+    def feedback(pattern: tuple[int, ...]) -> str:
+        misjudged = sorted({*pattern} ^ {*key})
+        return " ".join(
+            f"This misjudges {_NUMERALS[i]}, which is {str(i in key).lower()}. {listed[i].reason}" for i in misjudged
+        )
+
+    shown = [] if scene.form == "multiple" else [f"**{n}.** {s.text}" for n, s in zip(_NUMERALS, listed)]
+    return Draft(
+        md.blocks(*shown, "Which of these statements are true?"),
+        key,
+        [(pattern, feedback(pattern)) for pattern in offered if pattern != key],
+        lambda: md.blocks(
+            *_tables(scene, up, down, best), *(f"**{n}.** {s.verdict}" for n, s in zip(_NUMERALS, listed))
+        ),
+        lambda pattern: [statement.claim(i in pattern) for i, statement in enumerate(listed)],
+        [
+            common.score_rule(scene.problem),
+            "Greedy searches choose each step by RSS.",
+            *common.tie_rule(scene, up, down, best),
+        ],
+        text,
+        common.by_size,
+        dealt=True,
+        members=lambda: {i: (f"{_NUMERALS[i]}: {s.text}", s.verdict) for i, s in enumerate(listed)},
+    )
+
+
+def _flaw_outcome(dealer: Dealer, predictors: int) -> Misses:
+    """The last line is false just if forward selection misses the optimum."""
+    line = dealer.deal("position", _LINES + 1)
+    return line == _LINES - 1 or (line < _LINES and dealer.deal("outcome", 2) == 1), False
+
+
+def _score_line(scene: Scene, model: Model, true: bool) -> Statement:
+    quantity, places = Quantity(scene.problem, "score", model), 3 if scene.problem.criterion.name == "adj_r2" else 2
+    if quantity.value is None or not quantity.value.is_finite:
+        raise Unfit(f"{scene.problem.label(model)} has no finite score.")
+    right = round_places(quantity.value, places)
+    rounded = ((round_places(value, places), why) for value, why in common.value_slips(scene, quantity))
+    wrong, why = next(((near, why) for near, why in rounded if abs(near - right) * 10**places > 1), (right + 1, ""))
+    texts = [decimal_text(value, places) for value in (right, wrong)]
+    text = f"Its model with two predictors, {scene.braced(model)}, has the score ${texts[not true]}$, after rounding."
+    reason = f"The score is ${substituted(quantity.fit.scored, scene.problem.criterion)}$."
+    claims: list[Claim] = [{"what": "score", "model": symbols(model), "printed": printed} for printed in texts]
+    return Statement(text, true, reason if true else f"{why} {reason}".strip(), *claims)
+
+
+def flaw(scene: Scene) -> Draft:
+    problem, planted = scene.problem, scene.deal("position", _LINES + 1)
+    search, best = whole_path(problem, "forward"), best_subset(problem)
+    right, (wrong, why) = order_of(search), next(wrong_orders(scene, search))
+    order = wrong if planted == 0 else right
+    # The student carries each slip forward, and makes no other.
+    path = [problem.scored(tuple(sorted(order[:size]))) for size in range(len(order) + 1)]
+    chosen, on_path = search.selected, [step.model for step in path]
+    other, cause = next(pair for pair in wrong_models(scene, search) if pair[0] in on_path)
+    picked = other if planted == 2 else best_scoring(path)[0].model
+    selects = f"The best score on the path is {md.number(chosen.score)}, that of {scene.braced(chosen.model)}."
+    lines = [
+        Statement(
+            f"Forward selection adds the predictors in the order {', '.join(map(scene.name, order))}.",
+            planted != 0,
+            why if planted == 0 else "Each of these steps leaves the lowest RSS that is open to it.",
+            *(moves_claim("forward", moves) for moves in (right, wrong)),
+        ),
+        _score_line(scene, path[2].model, planted != 1),
+        Statement(
+            f"Of the models on its path, forward selection selects {scene.braced(picked)}.",
+            picked == chosen.model,
+            f"{cause} {selects}" if planted == 2 else selects,
+            *(_selects("forward", model) for model in (chosen.model, other)),
+        ),
+        _optimum(scene, best, picked, "Best subset selection selects the same model."),
+    ]
+    key = next((i for i, line in enumerate(lines) if not line.true), _LINES)
+    scene.prefer(key == planted)
+
+    def feedback(line: int) -> str:
+        if line < key:
+            return f"Line {line + 1} is true. {lines[line].reason}"
+        return f"This overlooks line {key + 1}, which is false. {lines[key].reason}"
+
+    return Draft(
+        md.blocks(
+            "A student writes:",
+            "\n".join(f"{number}. {line.text}" for number, line in enumerate(lines, 1)),
+            "Which is the first line that is false?",
+        ),
+        key,
+        [(line, feedback(line)) for line in range(_LINES + 1) if line != key],
+        lambda: md.blocks(
+            *_tables(scene, search, *[best] * (key >= _LINES - 1)),
+            *(f"**Line {number}.** {line.verdict}" for number, line in enumerate(lines[: key + 1], 1)),
+        ),
+        lambda first: [line.claim(i < first) for i, line in enumerate(lines[: min(first, key) + 1])],
+        [
+            common.score_rule(problem),
+            common.ONE_PATH.format("Forward selection"),
+            *common.tie_rule(scene, search, best),
+        ],
+        lambda line: f"Line {line + 1}" if line < _LINES else "No line is false",
+        int,
+        dealt=True,
+    )
+
+
+TYPES = [
+    QuestionType(
+        "statements",
+        "which of I, II and III are true",
+        statements,
+        ("single", "multiple", "written"),
+        common.TABLE_FIRST,
+        fewest=3,
+        misses=common.any_outcome,
+        alone=True,
+    ),
+    QuestionType(
+        "flaw",
+        "the first false line of a student's argument",
+        flaw,
+        ("single", "written"),
+        common.TABLE_FIRST,
+        fewest=3,
+        misses=_flaw_outcome,
+        alone=True,
+    ),
+]

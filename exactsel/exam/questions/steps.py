@@ -1,0 +1,194 @@
+"""The course of a search: its path, its candidates at one step, and how many models it fits."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import combinations, permutations
+from math import comb
+
+from exactsel.errors import InputError
+from exactsel.exam.answers import slipped
+from exactsel.exam.draft import Draft, QuestionType, Scene, Unfit, symbols
+from exactsel.exam.questions import common
+from exactsel.explain import markup as md
+from exactsel.explain.working import step_working
+from exactsel.regression.names import Model
+from exactsel.regression.problem import Problem
+from exactsel.search.compare import run_search
+from exactsel.search.moves import changed
+from exactsel.search.results import METHODS, Search
+
+Order = tuple[int, ...]  # columns, as they enter or leave
+
+
+def whole_path(problem: Problem, method: str) -> Search:
+    """Return a greedy search that has taken every step."""
+    search = run_search(problem, method)
+    if search.gaps:
+        raise Unfit(search.unsettled)
+    return search
+
+
+def order_of(search: Search) -> Order:
+    return tuple(changed(step.move)[0] for step in search.steps if step.move)
+
+
+def moves_claim(method: str, order: Order) -> dict[str, object]:
+    sign = "+" if method == "forward" else "-"
+    return {"what": "moves", "method": method, "printed": [sign + name for name in symbols(order)]}
+
+
+def wrong_orders(scene: Scene, search: Search) -> Iterator[tuple[Order, str]]:
+    """Yield other orders, each with its slip and the step at which it goes astray."""
+    problem, key = search.problem, order_of(search)
+    first = sorted(search.steps[1].candidates, key=lambda move: move.inner_rss)
+    once = tuple(column for move in first for column in {*move.model} ^ {*search.steps[0].model})
+    named = {once: "the predictors ranked once, by the first step alone"}
+    other = run_search(problem, "backward" if search.method == "forward" else "forward")
+    named.setdefault(order_of(other)[::-1], f"taking the path for that of {METHODS[other.method].lower()}, reversed")
+    named.setdefault(key[::-1], "the order reversed")
+    for order in [*named, *common.shuffled(scene, permutations(key))]:
+        if order != key and len(order) == len(key):
+            at = next(i for i, (a, b) in enumerate(zip(order, key)) if a != b)
+            step = search.steps[at + 1]
+            taken = problem.scored(tuple(sorted({*search.steps[at].model} ^ {order[at]})))
+            verb = "adding" if search.method == "forward" else "removing"
+            yield (
+                order,
+                f"{slipped(named[order]) if order in named else 'This takes a wrong step.'} At step {at + 1}, {verb} "
+                f"{scene.name(key[at])} leaves RSS {md.number(step.rss)}, and {verb} {scene.name(order[at])} "
+                + ("ties, but loses by the tie rule." if taken.rss == step.rss else "leaves more."),
+            )
+
+
+def _steps_working(scene: Scene, search: Search, count: int) -> str:
+    start = f"Each step takes the move that leaves the lowest RSS, starting from {scene.braced(search.steps[0].model)}."
+    return md.blocks(common.opening(scene), start, *(step_working(search, i + 1) for i in range(count)))
+
+
+def path(scene: Scene, method: str) -> Draft:
+    search = whole_path(scene.problem.replace(criterion="rss+0k"), method)
+    key, verb = order_of(search), "add" if method == "forward" else "remove"
+    return Draft(
+        f"{METHODS[method]} chooses each step by RSS, and runs until {'all' if verb == 'add' else 'no'} predictors are "
+        f"in the model. In which order does it {verb} them?",
+        key,
+        wrong_orders(scene, search),
+        lambda: _steps_working(scene, search, len(key)),
+        lambda order: [moves_claim(method, order)],
+        common.tie_rule(scene, search),
+        lambda order: ", ".join(map(scene.name, order)),
+        tuple,
+    )
+
+
+def candidates(scene: Scene) -> Draft:
+    method, number, full = scene.settings["method"], scene.settings["step"], scene.problem.full
+    if number >= len(full):
+        raise InputError(f"step {number} leaves no choice among {len(full)} predictors. Raise predictors.")
+    search = whole_path(scene.problem.replace(criterion="rss+0k"), method)
+    before, step = search.steps[number - 1 : number + 1]
+    key, same_size = tuple(sorted(move.model for move in step.candidates)), tuple(combinations(full, step.size))
+    at = f"Before step {number} the model is {scene.braced(before.model)}"
+    rule = f"{at}, and a step {'adds' if method == 'forward' else 'removes'} just one predictor."
+
+    def reached(model: Model) -> tuple[Model, ...]:
+        return tuple(other for other in same_size if len({*model} ^ {*other}) == 1)
+
+    def wrong() -> Iterator[tuple[tuple[Model, ...], str]]:
+        yield same_size, f"{slipped('every model of that size, as in best subset')} {rule}"
+        for model in common.shuffled(scene, combinations(full, before.size)):
+            yield reached(model), f"This goes on from the wrong model, {scene.braced(model)}. {at}."
+
+    return Draft(
+        f"{METHODS[method]} chooses each step by RSS. Which models does it compare at step {number}, when it "
+        f"{'adds' if method == 'forward' else 'removes'} its {['second', 'third'][number - 2]} predictor?",
+        key,
+        wrong(),
+        lambda: md.blocks(
+            _steps_working(scene, search, number - 1),
+            f"{rule} So the candidates are {md.listed([*map(scene.braced, key)])}.",
+        ),
+        lambda models: [
+            {"what": "candidates", "method": method, "size": step.size, "printed": [*map(symbols, models)]}
+        ],
+        common.tie_rule(scene, search),
+        lambda models: "; ".join(map(scene.braced, models)),
+        members=lambda: {model: (scene.braced(model), rule) for model in same_size},
+    )
+
+
+def _counts(method: str, p: int, most: int) -> list[int]:
+    """Return the number of models that a method fits of each size, in the order that it fits them."""
+    if method == "best":
+        return [comb(p, size) for size in range(most + 1)]
+    return [1, *range(p, p - most, -1)]
+
+
+def models_fitted(scene: Scene) -> Draft:
+    method = scene.settings["method"]
+    p = scene.rng.randint(*{"best": (6, 12), "forward": (6, 16), "backward": (5, 20)}[method])
+    most = p if method == "backward" else scene.rng.randint(3, 5)
+    counts = _counts(method, p, most)
+    key, start = sum(counts), "full" if method == "backward" else "empty"
+    others = [name for name in ("best", "forward") if _counts(name, p, most) != counts]
+    wrong = [(sum(_counts(name, p, most)), f"the count for {METHODS[name].lower()}") for name in others]
+    wrong += [(key - 1, f"the {start} model left out"), (key + 1, f"the {start} model counted twice")]
+    wrong += [(key - counts[-1], "one size too few"), (key - p, "the first step left out")]
+    wrong += [(most + 1, "only the best model of each size counted"), (counts[-1], "only the last size counted")]
+    wrong += [(1 + p * most, f"{p} candidates at every step"), (2**p, "every subset counted")]
+    wrong += [(sum(_counts(method, p + 1, most + (most == p))), "the intercept counted among the candidates")]
+    if most < p:
+        wrong += [(sum(_counts(method, p, most + 1)), "one size too many")]
+        wrong += [(sum(_counts(method, p, p)), "the limit on size ignored")]
+    course = {
+        "best": f"Best subset selection is run over all models with at most {most} of them.",
+        "forward": f"Forward selection is run until {most} of them are in the model.",
+        "backward": "Backward elimination is run until none of them is left.",
+    }
+    why = (
+        rf"There are $\binom{{{p}}}{{k}}$ models with $k$ predictors, and $k$ runs from 0 to {most}"
+        if method == "best"
+        else f"It fits the {start} model, then {p} candidates at the first step, and one fewer at each later step"
+    )
+    limit = {} if most == p else {"max_size": most}
+    return Draft(
+        f"There are {p} candidate predictors. {course[method]} "
+        f"How many models does it fit, counting the {start} model?",
+        key,
+        [(count, slipped(cause)) for count, cause in common.shuffled(scene, wrong)],
+        lambda: md.blocks(f"{why}:", f"$${' + '.join(map(str, counts))} = {key}.$$"),
+        lambda printed: [{"what": "models_fitted", "method": method, **limit, "printed": printed}],
+        decimals=0,
+        section=_stand_in(p),
+    )
+
+
+def _stand_in(p: int) -> dict[str, object]:
+    """Return a problem on which a count can be checked. Any with `p` predictors gives the same count."""
+    define = {f"x{i}": f"t^{i}" for i in range(1, p + 1)}
+    table = md.table(["t", "y"], [["1", "0"], ["2", "1"]])
+    return {"table": table, "define": define, "predictors": [*define], "criterion": "rss+2k"}
+
+
+_stepping = partial(
+    QuestionType, forms=("single", "written"), shows=common.TABLE_FIRST, predictors=4, misses=common.any_outcome
+)
+TYPES = [
+    _stepping("forward-path", "the order in which forward adds", partial(path, method="forward")),
+    _stepping("backward-path", "the order in which backward removes", partial(path, method="backward")),
+    _stepping(
+        "candidates",
+        "the models compared at a step",
+        candidates,
+        forms=("multiple", "single", "written"),
+        fewest=3,
+        settings={"method": ("forward", "backward"), "step": (2, 3)},
+    ),
+    QuestionType(
+        "models-fitted",
+        "how many models a method fits",
+        models_fitted,
+        shows=(),
+        settings={"method": ("forward", "backward", "best")},
+    ),
+]

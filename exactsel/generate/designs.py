@@ -12,12 +12,14 @@ d(S), which is why small, round minors give numbers that suit hand work.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from math import gcd, lcm
 from operator import mul
 
 from exactsel.generate.chance import Chance
 
 Coordinates = Sequence[int]
+Weight = int | Fraction  # a coefficient as it is handed out: whole, or a half in the response
 _TRIES = 30  # for each column
 
 

@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from operator import mul
 from typing import TYPE_CHECKING, ClassVar
 
 from exactsel.display import Displayed
 from exactsel.generate.basis import Vector
+from exactsel.generate.designs import Weight
 from exactsel.generate.request import MISSING
 from exactsel.regression.problem import Problem
 from exactsel.search.compare import Comparison, compare
@@ -23,7 +25,7 @@ class Example(Displayed):
 
     fails: str
     basis: Mapping[str, Vector]
-    coefficients: Mapping[str, Mapping[str, int]]  # each column's nonzero coefficients on the basis
+    coefficients: Mapping[str, Mapping[str, Weight]]  # each column's nonzero coefficients on the basis
     criterion: str
     number: int = 1  # its place in the run
 
@@ -39,10 +41,12 @@ class Example(Displayed):
 
     @cached_property
     def columns(self) -> dict[str, Vector]:
-        return {
-            name: tuple(map(sum, zip(*([c * sign for sign in self.basis[letter]] for letter, c in terms.items()))))
-            for name, terms in self.coefficients.items()
-        }
+        """The data: each predictor, then the response."""
+        return {name: self._column(terms) for name, terms in self.coefficients.items()}
+
+    def _column(self, terms: Mapping[str, Weight]) -> Vector:
+        rows = zip(*(self.basis[letter] for letter in terms))
+        return tuple(int(sum(map(mul, terms.values(), signs))) for signs in rows)
 
     @cached_property
     def problem(self) -> Problem:
@@ -63,12 +67,15 @@ class Example(Displayed):
         return run_path(self.problem, self.fails)
 
 
-def combination(terms: Mapping[str, int], times: str = "") -> str:
-    """Return a sum of multiples of letters.
+def combination(terms: Mapping[str, Weight], times: str = "") -> str:
+    """Return a sum of multiples of letters, which also serves as LaTeX.
 
-    >>> combination({"a": -1, "b": 3, "c": -2})
-    '-a + 3b - 2c'
+    >>> from fractions import Fraction
+    >>> combination({"a": -1, "b": 3, "c": -2}), combination({"a": Fraction(1, 2), "r": Fraction(3, 2)})
+    ('-a + 3b - 2c', '(a + 3r)/2')
     """
+    if any(c.denominator > 1 for c in terms.values()):
+        return f"({combination({letter: 2 * c for letter, c in terms.items()}, times)})/2"
     signed = (f"{'-' if c < 0 else '+'} {f'{abs(c)}{times}' * (abs(c) > 1)}{letter}" for letter, c in terms.items())
     text = " ".join(signed)
     return text[2:] if text[0] == "+" else "-" + text[2:]

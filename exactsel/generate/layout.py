@@ -5,7 +5,7 @@ from itertools import combinations
 
 from exactsel.generate.basis import Vector, sign_vectors
 from exactsel.generate.chance import Chance
-from exactsel.generate.designs import Coordinates
+from exactsel.generate.designs import Coordinates, Weight
 
 _LETTERS = "abcdfghjmqstuvw"  # those that the formulas of regression and of the criteria mostly leave free
 
@@ -31,18 +31,18 @@ class Dealer:
 
 
 def lay_out(
-    columns: Sequence[Coordinates], y: Coordinates, noise: int, rows: int
-) -> tuple[dict[str, Vector], dict[str, dict[str, int]]]:
+    columns: Sequence[Coordinates], y: Sequence[Weight], noise: Weight, rows: int
+) -> tuple[dict[str, Vector], dict[str, dict[str, Weight]]]:
     """Return the basis and each column's coefficients, with few minus signs and letters in order of first use."""
     # Neither the sign of a basis vector nor that of a predictor changes any RSS.
     signs = [-1 if next((c for c in used if c), 0) < 0 else 1 for used in zip(y, *columns)]
     used = dict.fromkeys(i for x in [*columns, y] for i, c in enumerate(x) if c)
     letters = dict(zip(used, _LETTERS))
 
-    def terms(x: Coordinates) -> dict[str, int]:
+    def terms(x: Sequence[Weight]) -> dict[str, Weight]:
         return {letter: signs[i] * x[i] for i, letter in letters.items() if x[i]}
 
-    coefficients = {}
+    coefficients: dict[str, dict[str, Weight]] = {}
     for number, x in enumerate(map(terms, columns), 1):
         sign = 1 if next(iter(x.values())) > 0 else -1
         coefficients[f"x{number}"] = {letter: sign * c for letter, c in x.items()}

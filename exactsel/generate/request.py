@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from sympy import Expr, S
+from sympy import Expr, Integer, S
 
 from exactsel import limits
 from exactsel.errors import InputError, located, one_of, quoted, whole_number
@@ -39,6 +39,12 @@ class Request:
     def missing(self) -> tuple[str, ...]:
         """The subset searches that must miss. A coefficient path is misled by the first column that forward takes."""
         return MISSING.get(self.fails, ("forward",))
+
+    @cached_property
+    def small_penalty(self) -> bool:
+        """Whether the penalty is fixed, and no more than the squared length of a basis vector."""
+        penalty = self.criterion.penalty if self.criterion else None
+        return penalty is not None and compare(penalty, Integer(self.rows)) <= 0
 
     @cached_property
     def least_gap(self) -> float:

@@ -54,13 +54,6 @@ class Responses:
         slopes = self.on_columns.nearby([self.pick(sizes) for _ in self.columns])
         return self._lowest([sum(map(mul, slopes, row)) for row in self.across])
 
-    def of_few_columns(self, sizes: Sequence[int]) -> Coordinates:
-        """Return a short vector close to the span of one or two predictors, which leaves little for others to gain."""
-        slopes = [self.pick(sizes), self.pick([0, *sizes])]
-        target = [sum(map(mul, slopes, row)) for row in zip(self.pick(self.columns), self.pick(self.columns))]
-        length, largest = self.pick([1, 1, 2]), max(map(abs, target)) or 1
-        return self._lowest(self.on_basis.nearby((2 * length * value + largest) // (2 * largest) for value in target))
-
     def _lowest(self, y: list[int]) -> Coordinates:
         common = gcd(*y)
         if common < 2:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import islice
 from math import gcd
 from typing import Any
@@ -11,7 +12,7 @@ from exactsel.errors import ExactselError, whole_number
 from exactsel.generate.basis import sign_vectors
 from exactsel.generate.chance import Chance
 from exactsel.generate.checking import meets
-from exactsel.generate.designs import Coordinates, Design, Style, draw_design
+from exactsel.generate.designs import Coordinates, Design, Style, Weight, draw_design
 from exactsel.generate.example import Example
 from exactsel.generate.layout import Dealer, lay_out
 from exactsel.generate.lessons import lessons
@@ -128,30 +129,24 @@ class _Run:
         request, pick = self.request, self.chance.pick
         predictors, spare = request.predictors, len(sign_vectors(request.rows)) - request.predictors - 1
         fine = self._fine(reach)
-        loose = fine or pick([False, True])
         return Style(
-            vectors=predictors + (pick([min(spare, extra) for extra in (1, 2, 3)]) if fine else 0),
-            coefficients=_Reach(pick([0, 8, 32, 256])).column_coefficients if fine else reach.column_coefficients,
-            earlier=min(0.6 if fine else 0.8, 4 / predictors),
-            later=loose * 1.2 / predictors,
-            # With 100·rows every response would suit hand work, but hardly any such design can mislead both searches.
+            vectors=predictors + fine * min(spare, pick([0, 1, 2])),
+            coefficients=(_Reach(pick([0, 8, 32])) if fine else reach).column_coefficients,
+            earlier=min(0.8, 4 / predictors),
+            later=pick([0, 1.2]) / predictors,
+            # With 100·rows every response would suit hand work, but hardly any such design misleads both searches.
             minors_divide=900 * request.rows * request.by_hand,
         )
 
     def _fine(self, reach: _Reach) -> bool:
-        """A response cannot be scaled down, so a small fixed penalty needs predictors that gain very little."""
-        criterion = self.request.criterion
-        return bool(
-            criterion and criterion.penalty is not None and criterion.penalty <= self.request.rows and reach.level > 2
-        )
+        """Tell whether to look for small differences of RSS, which a small fixed penalty calls for."""
+        return self.request.small_penalty and reach.level > 2
 
     def _responses(self, design: Design, reach: _Reach) -> list[Coordinates]:
         responses = Responses(self.chance, design, self.request.rows if self.request.by_hand else None)
-        if self._fine(reach):
-            draws = [(responses.of_few_columns, [1, -1, 2, -2]), (responses.of_basis, [0, 0, 1, -1])]
-        else:
-            draws = [(draw, reach.response_coefficients) for draw in (responses.of_columns, responses.of_basis)]
-        return list(dict.fromkeys(tuple(draw(sizes)) for _ in range(_RESPONSES // 2) for draw, sizes in draws))
+        sizes = self.chance.pick([range(-1, 2), range(-2, 3)]) if self._fine(reach) else reach.response_coefficients
+        draws = [responses.of_columns, responses.of_basis] * (_RESPONSES // 2)
+        return list(dict.fromkeys(tuple(draw(sizes)) for draw in draws))
 
     def _example(self, design: Design, y: Coordinates, reach: _Reach) -> Example | None:
         request = self.request
@@ -161,7 +156,8 @@ class _Run:
         for lesson in self.chance.shuffled(lessons(table, request)):
             if (shape := _shape(table)) in self.shapes:
                 return None
-            for tuning in tunings(lesson, design.denominator, request, self._sizes(y, reach)):
+            sizes = self._sizes(y, Fraction(gcd(*table), design.denominator), reach)
+            for tuning in tunings(lesson, design.denominator, request, sizes):
                 columns = [design.columns[i] for i in self.dealer.order(lesson.optimum)]
                 basis, coefficients = lay_out(columns, [tuning.scale * c for c in y], tuning.noise, request.rows)
                 example = Example(request.fails, basis, coefficients, tuning.criterion.name, len(self.shapes) + 1)
@@ -172,16 +168,21 @@ class _Run:
                 return example
         return None
 
-    def _sizes(self, y: Coordinates, reach: _Reach) -> Iterator[tuple[int, Sequence[int]]]:
-        """Yield each scale that the response may have, with the noises that then fit, one of the smallest first."""
+    def _sizes(self, y: Coordinates, grain: Fraction, reach: _Reach) -> Iterator[tuple[Weight, Sequence[Weight]]]:
+        """Yield each scale that the response may have, with the noises that then fit, one of the smallest first.
+
+        Every RSS of `y` is a multiple of `grain`, on basis vectors of length 1.
+        """
         request, weight, first = self.request, sum(map(abs, y)), self.chance.pick([1, 2, 2, 3])
         for scale in _SCALES:
             room = min(3 * scale * weight, 40)
-            if request.by_hand:
-                room = min(room, reach.largest_entry - scale * weight)
-                if room < 1:
-                    return
+            if request.by_hand and (room := min(room, reach.largest_entry - scale * weight)) < 1:
+                break
             yield scale, [min(first, room), *range(1, room + 1)]
+        # The last resort under a small penalty. Halves of signs add up to whole numbers if there is an even count.
+        halving = self._fine(reach) and reach.level > 4
+        if halving and request.by_hand and (25 * request.rows * grain).denominator == 1:
+            yield Fraction(1, 2), [Fraction(1, 2) if weight % 2 else 1]
 
 
 def _shape(table: Sequence[int]) -> tuple[int, ...]:

@@ -11,6 +11,7 @@ from itertools import pairwise
 
 from sympy import lambdify, symbols
 
+from exactsel.generate.designs import Weight
 from exactsel.generate.lessons import Lesson
 from exactsel.generate.request import Request
 from exactsel.regression.criteria import Criterion, Terms, criterion_named
@@ -26,13 +27,13 @@ Score = Callable[[float, int], float]  # of RSS and size; lower is better
 class Tuning:
     """The response is `scale` times the lesson's, plus `noise` times the vector r."""
 
-    scale: int
-    noise: int
+    scale: Weight
+    noise: Weight
     criterion: Criterion
 
 
 def tunings(
-    lesson: Lesson, denominator: int, request: Request, sizes: Iterator[tuple[int, Sequence[int]]]
+    lesson: Lesson, denominator: int, request: Request, sizes: Iterator[tuple[Weight, Sequence[Weight]]]
 ) -> Iterator[Tuning]:
     """Yield the tunings under which the lesson seems to hold, given scales, each with the noises that it may have.
 
@@ -51,7 +52,7 @@ def tunings(
                     yield Tuning(scale, noises[0], criterion_named(f"rss+{penalty}k"))
             continue
         for noise in noises[:1] if criterion.penalty is not None else sorted(noises):
-            if _holds(lesson, request, rss, _score(criterion, rows, rss["best"], rows * noise**2)):
+            if _holds(lesson, request, rss, _score(criterion, rows, rss["best"], float(rows * noise**2))):
                 yield Tuning(scale, noise, criterion)
 
 
@@ -79,7 +80,7 @@ def _formula(criterion: Criterion) -> Callable[..., float]:
     return lambdify(letters, -score if criterion.larger_is_better else score, "math", docstring_limit=0)  # type: ignore[no-any-return]
 
 
-def _score(criterion: Criterion, rows: int, best: Sequence[float], noise: int) -> Score:
+def _score(criterion: Criterion, rows: int, best: Sequence[float], noise: float) -> Score:
     formula, tss, variance = _formula(criterion), best[0] + noise, (best[-1] + noise) / (rows - len(best))
     return lambda rss, k: formula(rss + noise, k, rows, tss, variance)
 

@@ -17,7 +17,7 @@ from docx.shared import Inches, Pt, RGBColor
 
 from exactsel.exam.exports import prose
 from exactsel.exam.exports.archive import xml_text, zipped
-from exactsel.exam.exports.omml import equation
+from exactsel.exam.exports.omml import equations
 from exactsel.exam.exports.sheets import (
     MARGINS,
     PAPERS,
@@ -45,7 +45,7 @@ _STYLES = {
     "Footer": (9, 0, 0),
     "Cell": (10, 1, 1),
     "Option": (11, 0, 3),
-    "Gap": (4, 0, 0),
+    "Gap": (7, 0, 0),
 }
 
 
@@ -151,7 +151,9 @@ def _blocks(document: Any, blocks: Iterable[prose.Block], leads: bool, depth: in
             case prose.Paragraph(line):
                 _line(paragraph, line)
             case prose.Display(latex):
-                paragraph._p.append(_xml("m:oMathPara", f"<m:oMath>{equation(latex)}</m:oMath>"))
+                for i, content in enumerate(equations(latex)):
+                    paragraph = _paragraph(document, leads=leads) if i else paragraph
+                    paragraph._p.append(_xml("m:oMathPara", f"<m:oMath>{content}</m:oMath>"))
             case prose.Verbatim(text):
                 _line(paragraph, (prose.Span("code", text),))
             case prose.Items(first, items):
@@ -206,7 +208,10 @@ def _hang(paragraph: Any, marker: str, indent: float, overhang: float) -> None:
 def _line(paragraph: Any, line: prose.Line) -> None:
     for span in line:
         if span.kind == "math":
-            paragraph._p.append(_xml("m:oMath", equation(span.text)))
+            for i, content in enumerate(equations(span.text)):
+                if i:
+                    paragraph.add_run(" ")
+                paragraph._p.append(_xml("m:oMath", content))
             continue
         run = paragraph.add_run("\n" if span.kind == "break" else xml_text(span.text))
         if span.bold or span.italic:

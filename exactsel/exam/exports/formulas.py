@@ -4,9 +4,10 @@ A writer sees only characters and structure, so nothing typed in a formula can r
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from html import unescape
+from itertools import zip_longest
 from typing import Literal, TypeAlias
 from xml.etree.ElementTree import Element
 
@@ -36,6 +37,7 @@ class Fraction:
     top: Row
     bottom: Row
     bar: bool  # a binomial coefficient has none
+    large: bool = False  # as in a displayed formula, wherever it stands
 
 
 @dataclass(frozen=True)
@@ -89,8 +91,9 @@ _OPENING, _CLOSING = set("([{|‖⟨⌊⌈"), set(")]}|‖⟩⌋⌉")
 _ESCAPE = re.compile(r"\\([#$%&_{} ])")
 # The converter takes these, but LaTeX, MathJax or the pages would not show what it makes of them.
 _REFUSED = re.compile(
-    r"[#%$\x00-\x08\x0b\x0c\x0e-\x1f]|\^\^|\\(?:href|class|style|(?:text)?color|(?:re)?newcommand|def|tag)(?![a-zA-Z])"
-    r"|\\begin\{(?![pbBvV]?matrix\}|cases\}|array\})[^}]*\}"
+    r"[#%$\x00-\x08\x0b\x0c\x0e-\x1f]|\^\^"
+    r"|\\(?:href|class|style|(?:text)?color|(?:re)?newcommand|def|tag|boxed|phantom|not|under(?:line|brace)|overbrace)"
+    r"(?![a-zA-Z])|\\begin\{(?![pbBvV]?matrix\}|cases\}|array\})[^}]*\}"
 )
 
 
@@ -161,6 +164,8 @@ def _nodes(element: Element) -> Row:
             return (Fenced(left, _row(children), right),)
         case "mrow", [only] if only.tag == "mo" and _text(only) == ",":
             return (Atom(",", "text"),)  # as in 1{,}000
+        case "mstyle", [_] if element.get("displaystyle") == "true":
+            return tuple(replace(node, large=True) if isinstance(node, Fraction) else node for node in _row(children))
         case "mrow" | "mstyle" | "mtd", _:
             return _row(children)
         case "mfrac", [top, bottom]:
@@ -178,7 +183,8 @@ def _nodes(element: Element) -> Row:
         case "msubsup" | "munderover", [base, below, above]:
             return (Scripts(_nodes(base), _nodes(below), _nodes(above), element.tag == "munderover"),)
         case "mtable", _:
-            return (Matrix(tuple(tuple(map(_nodes, row)) for row in children)),)
+            columns = zip_longest(*(map(_nodes, row) for row in children), fillvalue=())
+            return (Matrix(tuple(zip(*columns))),)
     raise InputError("it has a construction that is incomplete or not supported")
 
 

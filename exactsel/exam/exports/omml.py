@@ -1,7 +1,9 @@
 """Formulas as Word's native equations (Office Math Markup Language)."""
 
+import re
 from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 from xml.sax.saxutils import escape, quoteattr
 
 from exactsel.exam.exports import formulas
@@ -10,19 +12,30 @@ _STYLES = {
     "plain": "",
     "text": "<m:nor/>",
     "upright": "<m:nor/>",
-    "operator": '<m:sty m:val="p"/>',
+    "operator": "<m:nor/>",
     "bold": '<m:sty m:val="b"/>',
     "bold-italic": '<m:sty m:val="bi"/>',
 }
+_LINE = 56  # characters
+_BREAKS = set(map(formulas.Atom, "=≈+"))
+_BLANK = (formulas.Atom("\u200b", "text"),)  # Word would show an empty place as a box.
 _OPENING, _CLOSING = set("([{"), set(")]}")
 _SIGNS, _BETWEEN = set("+−±"), set("=≈≠<>≤≥×·⋅/∈∪∩→")
 _FONT = '<w:rPr><w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/></w:rPr>'
 
 
 @lru_cache(maxsize=16384)
-def equation(latex: str) -> str:
-    """Return the content of an m:oMath element."""
-    return _row(formulas.parse_formula(latex))
+def equations(latex: str) -> list[str]:
+    """Return the contents of m:oMath elements: one, or several for a formula too long for LibreOffice's line."""
+    nodes = _paired(formulas.parse_formula(latex))
+    breaks = [i for i, node in enumerate(nodes) if i and node in _BREAKS]
+    lines: list[formulas.Row] = [()]
+    for start, end in pairwise([0, *breaks, len(nodes)]):
+        term = tuple(nodes[start:end])
+        if lines[-1] and len(re.sub("<[^>]*>", "", _row(lines[-1] + term))) > _LINE:
+            lines.append(())
+        lines[-1] += term
+    return list(map(_row, lines))
 
 
 def _tag(name: str, content: str) -> str:
@@ -47,7 +60,7 @@ def _row(row: formulas.Row) -> str:
     # LibreOffice parses an equation again, and loses what follows a lone bracket, a bar, or a sign with no operand.
     for i, node in enumerate(nodes):
         if isinstance(node, formulas.Atom) and (
-            node.text in {*_OPENING, *_CLOSING, *"|*∗&#%"}
+            node.text in {*_OPENING, *_CLOSING, *"|*∗&#%_\\"}
             or (node.text in _BETWEEN and i == 0)
             or (node.text in _BETWEEN | _SIGNS and i == len(nodes) - 1)
         ):
@@ -77,7 +90,7 @@ def _paired(row: formulas.Row) -> list[formulas.Node]:
 def _node(node: formulas.Node) -> str:
     match node:
         case formulas.Atom(text, style):
-            return _run(text, _STYLES[style])
+            return _run(f"\u2009{text}\u2009" if style == "operator" else text, _STYLES[style])
         case formulas.Space(ems):
             return _run("\u2003" * round(ems) or "\u2009" * (ems > 0), "<m:nor/>")
         case formulas.Fraction(top, bottom, bar):
@@ -93,11 +106,13 @@ def _node(node: formulas.Node) -> str:
         case formulas.Fenced(left, body, right):
             return _object("d", _setting("begChr", left) + _setting("endChr", right), e=body)
         case formulas.Matrix(rows):
-            return _tag("m", "".join(_tag("mr", "".join(_tag("e", _row(cell)) for cell in row)) for row in rows))
+            return _tag(
+                "m", "".join(_tag("mr", "".join(_tag("e", _row(cell or _BLANK)) for cell in row)) for row in rows)
+            )
 
 
 def _scripts(node: formulas.Scripts) -> str:
-    base, below, above = node.base, node.below, node.above
+    base, below, above = node.base or _BLANK, node.below, node.above
     if node.primes:
         return (_object("sSub", e=base, sub=below) if below else _row(base)) + _row(above)
     if node.stacked and below and above:
@@ -106,4 +121,4 @@ def _scripts(node: formulas.Scripts) -> str:
         return _object("limLow" if below else "limUpp", e=base, lim=below or above)
     if below and above:
         return _object("sSubSup", e=base, sub=below, sup=above)
-    return _object("sSub", e=base, sub=below) if below else _object("sSup", e=base, sup=above)
+    return _object("sSub", e=base, sub=below) if below else _object("sSup", e=base, sup=above or _BLANK)

@@ -52,4 +52,8 @@ def _panel(table: Table, group: list[int], least: list[int], most: list[int]) ->
 def _pieces(cell: Line) -> list[int]:
     """Return the widths of what cannot be broken in a cell: its words and its formulas, each with a space."""
     pieces = [[to_text(span.text)] if span.kind == "math" else span.text.split() for span in cell]
-    return [max(wcswidth(piece), len(piece)) + 1 for words in pieces for piece in words]
+    return [_width(piece) + 1 for words in pieces for piece in words]
+
+
+def _width(text: str) -> int:
+    return max(wcswidth(text), len(text)) + sum(map(str.isupper, text)) // 2  # A capital is half as wide again.

@@ -87,11 +87,8 @@ def _span(span: prose.Span) -> str:
 
 
 def _row(row: formulas.Row) -> str:
-    source = ""
-    for node in row:
-        # Typst shows a space that stands next to words or to a bar, so those get an empty comment instead.
-        source += "/**/" * bool(source) + _node(node)
-    return source or '""'
+    # Typst would show a space that stands next to words or to a bar, so an empty comment parts the nodes.
+    return "/**/".join(map(_node, row)) or '""'
 
 
 def _node(node: formulas.Node) -> str:
@@ -104,8 +101,9 @@ def _node(node: formulas.Node) -> str:
             return _FONT_STYLES[style].format(_escaped(text) if len(text) == 1 else string(text))
         case formulas.Space(ems):
             return f"#h({ems}em);"
-        case formulas.Fraction(top, bottom, bar):
-            return f"{'frac' if bar else 'vec'}({'' if bar else 'delim: #none, '}{_row(top)}, {_row(bottom)})"
+        case formulas.Fraction(top, bottom, bar, large):
+            stack = ("frac(" if bar else "vec(delim: #none, ") + f"{_row(top)}, {_row(bottom)})"
+            return f"display({stack})" if large else stack
         case formulas.Root(body, degree):
             return f"root({_row(degree)}, {_row(body)})" if degree else f"sqrt({_row(body)})"
         case formulas.Accent(base, formulas.OVERLINE):

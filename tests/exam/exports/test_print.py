@@ -14,12 +14,13 @@ from pypdf import PdfReader
 
 from exactsel.errors import InputError
 from exactsel.exam.exports import render
-from exactsel.exam.exports.omml import equation
+from exactsel.exam.exports.omml import equations
 from exactsel.exam.exports.prose import check_text, parse_text
 from exactsel.exam.exports.tables import panels
 from exactsel.explain.markup import blocks, table
 from exactsel.files.writing import write_files
 from tests.exam.exports.fixture import EXAM, NAMES, SECRET, TITLE, exam_of, made, number
+from tests.explain.test_markup import Page
 
 PART = number("1", "1", "1")
 WIDE = table([f"v{j}" for j in range(25)], [[f"{i}.{j:03}" for j in range(25)] for i in range(60)])
@@ -116,8 +117,15 @@ def outline(element):
     ],
 )
 def test_word_equations_have_the_structure_of_their_formulas(formula, structure):
-    root = ElementTree.fromstring(f'<m:oMath xmlns:m="m" xmlns:w="w">{equation(formula)}</m:oMath>')
+    root = ElementTree.fromstring(f'<m:oMath xmlns:m="m" xmlns:w="w">{equations(formula)[0]}</m:oMath>')
     assert outline(root) == f"oMath[{structure}]"
+
+
+def test_a_long_word_equation_is_broken_before_a_sign():
+    first, *rest = [Page(line).text for line in equations(" + ".join(["1000"] * 30) + " = 30000")]
+    assert (
+        rest and all(line[0] == "+" for line in rest) and "".join([first, *rest]) == "+".join(["1000"] * 30) + "=30000"
+    )
 
 
 def test_word_reads_tables_pictures_and_equations():

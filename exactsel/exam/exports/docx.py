@@ -1,6 +1,6 @@
 """Papers and solutions for Word, with native equations, and styles that can be edited."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from datetime import datetime
 from functools import cache
 from io import BytesIO
@@ -140,10 +140,10 @@ def _piece(document: Any, piece: Piece) -> None:
                 paragraph.paragraph_format.line_spacing = Inches(inches - 0.2)  # Unlike spacing, no page break eats it.
 
 
-def _blocks(document: Any, blocks: Iterable[prose.Block], leads: bool, depth: int = 0, marker: str = "") -> None:
-    for block in blocks:
+def _blocks(document: Any, blocks: Sequence[prose.Block], leads: bool, depth: int = 0, marker: str = "") -> None:
+    for block, sticks in prose.with_leads(blocks, leads):
         if marker or isinstance(block, prose.Paragraph | prose.Verbatim | prose.Display):
-            paragraph = _paragraph(document, leads=leads)
+            paragraph = _paragraph(document, leads=sticks)
             if depth:
                 _hang(paragraph, marker, _INDENT * (depth + 0.5), _INDENT * bool(marker))
             marker = ""

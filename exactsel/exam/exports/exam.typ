@@ -28,11 +28,13 @@
   stroke: (bottom: 0.4pt + gray), inset: (bottom: 0.4em),
   grid(columns: (1fr, auto), align: bottom, heading(level: 2, outlined: false, title), note))
 
+// Stays on one page with what follows.
+#let lead(body) = block(sticky: true, width: 100%, body)
+
 // Inline math in display style, since that can break across lines.
 #let formula(body) = align(center, par(body))
 
-#let picture(path, width, description) = block(sticky: true, width: 100%,
-  align(center, image(path, width: width, alt: description)))
+#let picture(path, width, description) = lead(align(center, image(path, width: width, alt: description)))
 
 #let ruled(columns, aligns, long, rows) = block(breakable: long, width: 100%, align(center, {
   set text(size: 10pt)

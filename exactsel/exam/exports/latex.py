@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from pylatexenc.latexencode import UnicodeToLatexEncoder
@@ -59,7 +59,7 @@ def _piece(piece: Piece) -> str:
         case Heading(text, note):
             return rf"\question{{{text}}}{{{note}}}"
         case Text(markdown, leads):
-            return _blocks(prose.parse_text(markdown)) + "\n\\par\\nobreak" * leads
+            return _blocks(prose.parse_text(markdown), leads)
         case Picture(_, name):
             return rf"\centerline{{\includegraphics[width={piece.inches:.2f}in]{{{name}}}}}"
         case Choices(options, boxes):
@@ -71,8 +71,8 @@ def _piece(piece: Piece) -> str:
             return rf"\room{{{inches}in}}" + (r"{\answerline}" if answer_line else "{}")
 
 
-def _blocks(blocks: Iterable[prose.Block]) -> str:
-    return "\n\n".join(map(_block, blocks))
+def _blocks(blocks: Sequence[prose.Block], leads: bool = False) -> str:
+    return "\n\n".join(_block(block) + "\\keep" * sticks for block, sticks in prose.with_leads(blocks, leads))
 
 
 def _block(block: prose.Block) -> str:

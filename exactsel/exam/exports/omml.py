@@ -60,7 +60,7 @@ def _row(row: formulas.Row) -> str:
     # LibreOffice parses an equation again, and loses what follows a lone bracket, a bar, or a sign with no operand.
     for i, node in enumerate(nodes):
         if isinstance(node, formulas.Atom) and (
-            node.text in {*_OPENING, *_CLOSING, *"|*∗&#%_\\"}
+            node.text in {*_OPENING, *_CLOSING, *"|*∗&#%_"}
             or (node.text in _BETWEEN and i == 0)
             or (node.text in _BETWEEN | _SIGNS and i == len(nodes) - 1)
         ):

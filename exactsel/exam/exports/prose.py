@@ -1,6 +1,6 @@
 """Markdown as a few kinds of block, for the writers that have no Markdown reader of their own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal, TypeAlias
@@ -90,6 +90,12 @@ def parse_text(markdown: str) -> tuple[Block, ...]:
 def parse_line(markdown: str) -> Line:
     """Return the spans of one line, which is never taken for a list or a heading."""
     return _line(parser().parseInline(markdown)[0])
+
+
+def with_leads(blocks: Sequence[Block], leads: bool) -> Iterator[tuple[Block, bool]]:
+    """Yield each block, and whether it belongs on one page with the next: all do if `leads`, else introductions."""
+    for block, following in zip(blocks, [*blocks[1:], None]):
+        yield block, leads or (isinstance(block, Paragraph) and isinstance(following, Table | Display))
 
 
 def _blocks(tokens: Iterator[Token], until: str = "") -> Iterator[Block]:

@@ -46,7 +46,7 @@ def _panel(table: Table, group: list[int], least: list[int], most: list[int]) ->
     # Each column gets its longest word, and the rest of the line is shared out by need.
     granted = max(LINE - sum(least), 0) / max(sum(most) - sum(least), 1)
     widths = [low + granted * (high - low) for low, high in zip(least, most)]
-    return Panel(part, tuple(width / sum(widths) for width in widths), wraps=True)
+    return Panel(part, tuple(width / (sum(widths) + 0.5) for width in widths), wraps=True)
 
 
 def _pieces(cell: Line) -> list[int]:

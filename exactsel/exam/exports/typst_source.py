@@ -1,7 +1,7 @@
 """A sheet as Typst source, for the functions of exam.typ. Every character of text is escaped or in a string."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from hashlib import sha256
 
@@ -45,8 +45,10 @@ def _piece(piece: Piece) -> str:
             return f"room({inches}in, {_flag(answer_line)})"
 
 
-def _blocks(blocks: Iterable[prose.Block], leads: bool = False) -> str:
-    return "\n".join(f"block(sticky: true, width: 100%, {{{_block(b)}}})" if leads else _block(b) for b in blocks)
+def _blocks(blocks: Sequence[prose.Block], leads: bool = False) -> str:
+    return "\n".join(
+        f"lead({{{_block(block)}}})" if sticks else _block(block) for block, sticks in prose.with_leads(blocks, leads)
+    )
 
 
 @lru_cache(maxsize=4096)

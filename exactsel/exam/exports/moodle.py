@@ -97,8 +97,6 @@ def _marks(part: Part) -> list[Decimal]:
 def _intervals(key: NumberKey) -> list[tuple[str, str, str, str]]:
     """Return the percentage, centre, tolerance and feedback of each answer. Moodle takes the first that matches."""
     ends = [("100", key.low, key.high, ""), *(("0", slip.low, slip.high, slip.feedback) for slip in key.mistakes)]
-    if 2 * Decimal(key.printed) != key.low + key.high:  # Moodle shows the first centre as the right answer.
-        ends.insert(0, ("100", Decimal(key.printed), Decimal(key.printed), ""))
     return [(mark, digits((low + high) / 2), digits((high - low) / 2), feedback) for mark, low, high, feedback in ends]
 
 

@@ -110,7 +110,7 @@ def solutions(exam: Exam, version: Version) -> Sheet:
         for i, part in enumerate(question.parts):
             pieces += _asked(question, i, boxes=False)
             pieces += [Text(answer(part), leads=True), Text(part.solution), *_slips(part)]
-        pieces += pictures(question.solution_figures, f"{version.label}-{number}-solution")
+        pieces += pictures(question.solution_figures, f"version-{version.label}-{number}-solution")
     name, label = f"version-{version.label}-solutions", f"Solutions to version {version.label}"
     return Sheet("solutions", name, exam.title, label, size(version), False, tuple(pieces))
 
@@ -118,7 +118,7 @@ def solutions(exam: Exam, version: Version) -> Sheet:
 def givens(version: Version, number: int, question: Question) -> list[Piece]:
     stem = [Text(question.stem, leads=True)] if question.stem else []
     heading = Heading(f"Question {number}", points(question.points))
-    return [heading, *stem, *pictures(question.figures, f"{version.label}-{number}")]
+    return [heading, *stem, *pictures(question.figures, f"version-{version.label}-{number}")]
 
 
 def pictures(figures: tuple[Figure, ...], name: str) -> list[Picture]:

@@ -118,15 +118,6 @@ def test_too_many_right_options_are_refused():
         bank(exam_of(choice("multiple", map(str, range(12)), range(11))))
 
 
-def test_moodle_shows_the_printed_answer_when_the_range_is_lopsided():
-    answers = bank(exam_of(number("0.33", "0.33", "0.3334"))).iter("answer")
-    assert [(a.get("fraction"), a.findtext("text")) for a in answers] == [
-        ("100", "0.33"),
-        ("100", "0.3317"),
-        ("0", "4"),
-    ]
-
-
 def test_each_moodle_field_carries_its_own_pictures():
     question = bank().find("question[@type='multichoice']")
     for field, figure in (("questiontext", FIGURE), ("generalfeedback", AFTER)):

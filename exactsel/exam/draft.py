@@ -36,7 +36,6 @@ class Scene:
     picky: bool  # whether it is still worth drawing again for a better question
     bare: bool  # whether a solution must first work out the inner products
     taken: set[Model]  # the models that earlier parts ask about
-    plane: Sequence[Sequence[int]] = ()  # the columns' coordinates, where the paper shows vectors in the plane
 
     def deal(self, purpose: str, count: int) -> int:
         """Return a number below `count`, evenly spread over the versions. It stays the same if the data are redrawn."""

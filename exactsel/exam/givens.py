@@ -37,7 +37,6 @@ class Shown:
     problem: Problem
     text: str  # for the paper
     section: Mapping[str, Any]  # the [problem] of a claim file
-    plane: Sequence[Sequence[int]] = ()  # the coordinates of each column, if they are drawn
 
 
 @dataclass(frozen=True)
@@ -214,4 +213,7 @@ def _plane(setting: Setting, columns: Sequence[Sequence[int]]) -> Shown:
     shown = _data(setting, [Column.of_integers(column) for column in columns])
     u, v, y = (f"{name} is $({a}, {b})$" for name, (a, b) in zip(setting.variables, columns))
     text = f"With two observations, each column is a vector in the plane: {u}, {v}, and the response {y}."
-    return replace(shown, text=f"{text} There is no intercept.", plane=columns)
+    # With its rows, the problem's worked solution gives each residual by its coordinates.
+    design = Problem(dict(zip(["x1", "x2", "y"], columns)), intercept=False).known_design
+    problem = Problem(replace(shown.problem.givens, design=design), criterion=setting.criterion)
+    return Shown(problem, f"{text} There is no intercept.", shown.section)

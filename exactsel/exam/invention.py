@@ -22,7 +22,7 @@ Misses = tuple[bool, bool]  # whether forward selection, and whether backward el
 DATA_ROWS = 8
 
 _TRIES = 400
-_DIRECTIONS = [(1, 0), (0, 1), (3, 4), (4, 3), (3, -4), (4, -3), (-3, 4), (-4, 3)]  # Their lengths are whole.
+_SLANTED = [(3, 4), (4, 3), (-3, 4), (-4, 3), (6, 8), (8, 6), (-6, 8), (-8, 6)]  # Their lengths are 5 and 10.
 
 
 @dataclass(frozen=True)
@@ -143,11 +143,12 @@ def data_columns(rng: Random, recipe: Recipe) -> list[list[int]]:
     return [[value + lift for value in column] for column, lift in zip(centred, lifts)]
 
 
-def plane_columns(rng: Random) -> list[list[int]]:
-    """Return two predictors and a response in the plane. No two are parallel or at a right angle."""
+def plane_columns(rng: Random) -> list[Vector]:
+    """Return two predictors and a response in the plane, no two of them parallel or at a right angle.
+
+    The first lies along the axis and the second above it, which is how a path is drawn.
+    """
     while True:
-        stretched = [(d, rng.randint(2, 6) if 0 in d else 1) for d in rng.sample(_DIRECTIONS, 2)]
-        u, v = ([length * value for value in direction] for direction, length in stretched)
-        y = [rng.randint(-4, 9), rng.randint(2, 9)]
-        if all(a[0] * b[1] != a[1] * b[0] and sum(map(mul, a, b)) for a, b in [(u, v), (u, y), (v, y)]):
+        u, v, y = (rng.randint(2, 6), 0), rng.choice(_SLANTED), (rng.randint(-9, 12), rng.randint(2, 10))
+        if y[0] and v[0] * y[1] != v[1] * y[0] and sum(map(mul, v, y)):
             return [u, v, y]

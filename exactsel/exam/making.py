@@ -77,7 +77,7 @@ def _drawn(slot: Slot, dealer: Dealer, rng: Random, picky: bool) -> Filled:
         # The parts share their data, but each deals out its own key's position.
         own = replace(dealer, part=number)
         bare = slot.show in ("recipe", "data") and not number
-        scene = Scene(shown.problem, part.form, part.options, part.settings, rng, own, picky, bare, taken, shown.plane)
+        scene = Scene(shown.problem, part.form, part.options, part.settings, rng, own, picky, bare, taken)
         parts.append(posed(part.kind.draft(scene), scene, part.points, part.decimals))
     if len({part.draft.prompt for part in parts}) < len(parts):
         raise Unfit("two parts ask the same.")

@@ -1,0 +1,212 @@
+"""A step of pursuit or of forward stagewise, and a knot of least angle regression."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from sympy import Expr, Rational, sqrt
+
+from exactsel.errors import InputError
+from exactsel.exact.field import to_sympy
+from exactsel.exact.order import compare, real_order, sign
+from exactsel.exam.answers import slipped
+from exactsel.exam.draft import SOLVABLE, Draft, QuestionType, Scene, Unfit, symbols
+from exactsel.exam.model import Figure
+from exactsel.exam.questions import common
+from exactsel.explain import markup as md
+from exactsel.search.paths import Path, lar, pursuit, stagewise
+
+Wrong = Iterator[tuple[Expr, str]]
+_CLOSEST = "takes the {}predictor with the largest absolute cosine with the current residual"
+_TIES = "In a tie, the predictor listed first is taken."
+
+
+def _drawing(path: Path, answer: bool) -> list[Figure]:
+    """Return the plane of two predictors, with the path's moves if `answer`."""
+    from exactsel.explain.path_plane import plane_figure
+
+    about = "The moves, each from the tip of the last." if answer else "The predictors and the response, as arrows."
+    return [Figure(about, partial(plane_figure, path, answer))] * (len(path.problem.names) == 2)
+
+
+def _working(scene: Scene, path: Path, steps: int, conclusion: str) -> str:
+    from exactsel.explain.path_working import step_working
+
+    start = f"Every coefficient starts at zero, so the residual $r$ is {md.name(scene.problem.response)}."
+    worked = (md.blocks(f"**Step {i}.**", step_working(path, range(i, i + 1))) for i in range(1, steps + 1))
+    return md.blocks(common.opening(scene), start, *worked, conclusion)
+
+
+def _reaching(scene: Scene, path: Path, steps: int) -> list[str]:
+    """Make sure that the path takes that many steps, and return the tie rule if one of them needs it."""
+    if len(path.steps) <= steps:
+        raise Unfit(f"the path ends before step {steps}.")
+    tied = any(step.passed for step in path.steps[: steps + 1])
+    scene.prefer(not tied)
+    return [_TIES] * tied
+
+
+def _entries(scene: Scene) -> list[list[Expr]]:
+    return [[to_sympy(value) for value in row] for row in scene.problem.gram.entries]
+
+
+def _named(scene: Scene, slips: Iterable[tuple[Expr, str]]) -> Wrong:
+    return ((value, slipped(cause)) for value, cause in common.shuffled(scene, slips))
+
+
+def pursuit_step(scene: Scene) -> Draft:
+    problem, number = scene.problem, scene.settings["step"]
+    if number > len(problem.names):
+        raise InputError(f"pursuit has no step {number} with {len(problem.names)} predictors.")
+    path = pursuit(problem)
+    rules = _reaching(scene, path, number)
+    before, (j,) = path.steps[number - 1], path.steps[number].taken
+    name, gram = problem.names[j], _entries(scene)
+    key, xx = path.steps[number].coefficients[name], gram[j][j]
+    scene.prefer(xx != 1)
+
+    def wrong() -> Wrong:
+        slips = [(gram[j][-1] / xx, "projecting the response, not the residual"), (-key, "the sign reversed")]
+        slips += [(problem.fit([*before.model, j]).coefficients[name], "refitting by least squares")]
+        slips += [(key * xx, "the inner product, not divided by the predictor's squared length")]
+        slips += [(key * sqrt(xx), "dividing by the predictor's length, not by its square")]
+        slips += [(before.cosines[name], "the cosine in place of the coefficient")]
+        slips += [(2 * gram[j][-1] / xx - key, "adding the earlier projections to the response, not subtracting them")]
+        for i in problem.full:
+            if i != j and gram[i][i]:
+                left = gram[j][-1] - gram[j][i] * gram[i][-1] / gram[i][i]
+                slips += [(gram[i][-1] / gram[i][i], "the coefficient of another predictor, taken first")]
+                slips += [(left / gram[i][i], "dividing by another predictor's squared length")]
+        return _named(scene, (slip for slip in slips if slip[0] is not None))
+
+    return Draft(
+        f"Pursuit starts with every coefficient at zero. Each step {_CLOSEST.format('unused ')}, projects the residual "
+        f"on it, and subtracts that projection. Nothing is refitted. What coefficient does step {number} give to the "
+        "predictor that it takes?",
+        key,
+        wrong(),
+        lambda: _working(
+            scene, path, number, f"So step {number} gives {scene.name(j)} the coefficient {md.number(key)}."
+        ),
+        lambda printed: [
+            {"what": "coef", "method": "pursuit", "step": number, "term": symbols([j])[0], "printed": printed}
+        ],
+        rules,
+        figures=_drawing(path, False),
+        solution_figures=_drawing(path, True),
+    )
+
+
+def stagewise_step(scene: Scene) -> Draft:
+    problem, number, gram = scene.problem, scene.settings["step"], _entries(scene)
+    # A step of a sixth to a third of the response's length is seen in the drawing, and soon changes the choice.
+    sizes = [Rational(m) * Rational(10) ** e for e in range(-3, 10) for m in (1, 2, 3, 5)]
+    size = scene.rng.choice([s for s in sizes if compare(9 * s * s, gram[-1][-1]) <= 0][-2:] or sizes[:1])
+    path = stagewise(problem, step=size, max_steps=number)
+    rules = _reaching(scene, path, number)
+    taken = [step.taken[0] for step in path.steps[1:]]
+    scene.prefer(number < 3 or len({*taken}) > 1)
+    key, first = path.end.rss, path.steps[0]
+
+    def wrong() -> Wrong:
+        total, pull, reach = first.rss, first.penalty, number * size
+        slips = [(path.steps[-2].rss, "one step too few"), (sqrt(key), "the residual's length, not its square")]
+        slips += [(stagewise(problem, step=size, max_steps=number + 1).end.rss, "one step too many")]
+        slips += [(stagewise(problem, step=size, scale="raw", max_steps=number).end.rss, "columns left unscaled")]
+        slips += [(total - 2 * reach * pull + reach**2, "keeping to the first predictor at every step")]
+        slips += [(total - pull**2, "one full projection in place of the small steps")]
+        slips += [(key - number * size**2, "leaving out the ε² that each step adds to RSS")]
+        slips += [(total - key, "the fall in RSS in place of RSS")]
+        slips += [((total + key + number * size**2) / 2, "taking ε x'r from RSS, not twice that")]
+        slips += [(total + 2 * size * pull + size**2, "one step, away from the residual")]
+        slips += [(problem.fit().rss, "least squares in place of the small steps")]
+        return _named(scene, (slip for slip in slips if sign(slip[0]) >= 0))
+
+    asked = {"what": "rss", "method": "stagewise", "epsilon": str(size), "step": number}
+    return Draft(
+        f"Forward stagewise scales each {'centred ' * problem.intercept}predictor to length 1, and starts with every "
+        f"coefficient at zero. Each step {_CLOSEST.format('')}, and changes its coefficient by "
+        rf"$\varepsilon {md.equals(size)}$ in the direction that lowers RSS. What is the RSS after "
+        f"{md.counted(number, 'step')}?",
+        key,
+        wrong(),
+        lambda: _working(scene, path, number, f"So the RSS after {md.counted(number, 'step')} is {md.number(key)}."),
+        lambda printed: [{**asked, "printed": printed}],
+        rules,
+        figures=_drawing(path, False),
+        solution_figures=_drawing(path, True),
+    )
+
+
+def lar_knot(scene: Scene) -> Draft:
+    problem, gram = scene.problem, _entries(scene)
+    path = lar(problem, scale="raw")
+    _reaching(scene, path, 2)
+    start, knot = path.steps[:2]
+    if len(knot.taken) > 1 or knot.passed:
+        raise Unfit("two predictors tie at the start of least angle regression.")
+    (j,), key = knot.taken, knot.penalty
+    others, lead, way = [i for i in problem.full if i != j], start.penalty, sign(gram[j][-1])
+    joining = path.steps[2].taken[0]
+    scene.prefer(gram[j][joining])
+
+    def meeting(i: int, side: int) -> Expr | None:
+        """Return the λ at which the product of column i with the residual is `side` times λ."""
+        slope = way * gram[i][j] / gram[j][j]
+        return (gram[i][-1] - slope * lead) / (side - slope) if slope != side else None
+
+    def wrong() -> Wrong:
+        runner_up = max((abs(gram[i][-1]) for i in others), key=real_order)
+        slips = [(runner_up, "taking the other inner products to stay as they start")]
+        slips += [(lead, "the λ at which the first predictor enters"), (lead - key, "the fall in λ in place of λ")]
+        slips += [(abs(knot.coefficients[problem.names[j]]), "the size of the first coefficient in place of λ")]
+        slips += [(2 * key, "the derivative of RSS, which is twice the inner product")]
+        slips += [(key / gram[j][j], "the inner product divided by the first predictor's squared length")]
+        slips += [(path.steps[2].penalty, "the next knot")]
+        for i in others:
+            for side in (1, -1):
+                if (value := meeting(i, side)) is not None:
+                    cause = "solving for the wrong sign" if i == joining else "solving for the wrong predictor"
+                    slips.append((abs(value), cause))
+        return _named(scene, slips)
+
+    def solution() -> str:
+        rows = (
+            [scene.name(i), md.number(gram[i][-1]), md.number(gram[i][j]), *(md.number(meeting(i, s)) for s in (1, -1))]
+            for i in others
+        )
+        lambda_of = rf"\lambda = {md.operand(lead)} {'-' if way > 0 else '+'} {md.operand(gram[j][j])}\,b"
+        return md.blocks(
+            common.opening(scene),
+            f"{scene.name(j)} has the largest $|x'y|$, so its coefficient $b$ moves first. Call its column $z$. Then "
+            f"${lambda_of}$, and each other predictor has $x'r = x'y - b\\,x'z$. Setting that equal to $\\lambda$ and "
+            r"to $-\lambda$ gives these values of $\lambda$:",
+            md.table(["Predictor", "$x'y$", "$x'z$", r"$x'r = \lambda$", r"$x'r = -\lambda$"], rows, "l"),
+            rf"As $\lambda$ falls from {md.number(lead)}, the first that it meets is {md.number(key)}, where "
+            f"{scene.name(joining)} joins.",
+        )
+
+    return Draft(
+        f"Least angle regression is run on the {'centred ' * problem.intercept}columns as they are, with no scaling. "
+        r"Let $\lambda$ be the largest $|x'r|$ of any predictor $x$ with the current residual $r$. What is $\lambda$ "
+        "when a second predictor joins the first?",
+        key,
+        wrong(),
+        solution,
+        lambda printed: [{"what": "penalty", "method": "lar", "scale": "raw", "step": 1, "printed": printed}],
+    )
+
+
+_PLANE_FIRST = ("plane", *SOLVABLE)
+TYPES = [
+    QuestionType(
+        "pursuit-step", "a step of pursuit, drawn", pursuit_step, shows=_PLANE_FIRST, settings={"step": (2, 3)}
+    ),
+    QuestionType(
+        "stagewise-step",
+        "steps of forward stagewise, drawn",
+        stagewise_step,
+        shows=_PLANE_FIRST,
+        settings={"step": (3, 1, 2, 4)},
+    ),
+    QuestionType("lar-knot", "the first knot of LAR", lar_knot),
+]

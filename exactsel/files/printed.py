@@ -12,9 +12,9 @@ from exactsel.errors import InputError, LimitError, located, quoted
 from exactsel.exact.reading import parse_number, to_number
 from exactsel.exact.surd import Number
 from exactsel.exact.syntax import DECIMAL, read_decimal
+from exactsel.regression.notation import is_missing
 from exactsel.regression.table import Table
 
-_BLANK = {"", "-", "--", "---", "–", "—", ".", "?", "*", "na", "n/a", "…", "..."}
 _SPELLINGS = {r"\leq": "<=", r"\le": "<=", "≤": "<=", r"\lt": "<", r"\geq": ">=", r"\ge": ">=", "≥": ">=", r"\gt": ">"}
 _SPELLINGS |= {"&lt;": "<", "&gt;": ">", "{,}": ",", r"\%": "%", r"\ldots": "…", r"\dots": "…", "...": "…"}
 _SPELLINGS |= {r"\,": " ", r"\;": " ", r"\ ": " ", r"\!": "", r"\approx": "", "≈": "", "~": " ", r"\$": "", "$": ""}
@@ -88,20 +88,22 @@ def _with_point(digits: str, comma: bool) -> str:
     return digits.replace(grouped[1], "") if grouped else re.sub(r"(?<=[0-9])·(?=[0-9]+$)", ".", digits)
 
 
-def marks_decimals_with_commas(texts: Iterable[Any]) -> bool:
-    """Tell whether any of `texts` can only be read with a decimal comma."""
+def uses_commas(table: Table, texts: Iterable[Any]) -> bool:
+    """Tell whether commas mark decimals: as the user says of `table`, or else as one of `texts` proves."""
+    if table.decimal is not None:
+        return table.decimal == "comma"
     plain = (_plain(text).strip("<>=% ") for text in texts if isinstance(text, str) and "," in text)
     return any(_COMMA.fullmatch(digits) and not _GROUPED.fullmatch(digits) for digits in plain)
 
 
 def is_blank(cell: Any) -> bool:
-    return cell is None or (isinstance(cell, str) and cell.strip().casefold() in _BLANK)
+    return cell is None or (isinstance(cell, str) and (is_missing(cell) or cell.strip() == "*"))
 
 
 def given_numbers(table: Table, columns: Iterable[int]) -> dict[tuple[int, int], PrintedNumber]:
     """Return the numbers in some columns of a table of givens, by row and column. Blank cells are left out."""
     cells = {(row, i): cell for i in columns for row, cell in enumerate(table.columns[i]) if not is_blank(cell)}
-    comma, numbers = marks_decimals_with_commas(cells.values()), {}
+    comma, numbers = uses_commas(table, cells.values()), {}
     for place, cell in cells.items():
         with located(table.cell(*place)):
             numbers[place] = given_number(cell, comma)

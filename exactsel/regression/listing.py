@@ -2,9 +2,14 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from exactsel.exact.surd import Number
 from exactsel.regression.names import Model
+
+
+def _mask(model: Model) -> int:
+    return sum(1 << column for column in model)
 
 
 @dataclass(frozen=True)
@@ -32,8 +37,13 @@ class Listing:
 
     def floor(self, model: Model) -> Number | None:
         """Return a number that the RSS of `model` cannot be under, or None if the table implies none."""
-        above = [entry.rss for other, entry in self.entries.items() if entry.rss is not None and {*model} <= {*other}]
-        return max(above) if above and self.possible else None
+        mask = _mask(model)
+        return next((rss for rss, other in self._by_rss if mask & other == mask), None) if self.possible else None
+
+    @cached_property
+    def _by_rss(self) -> list[tuple[Number, int]]:
+        known = ((entry.rss, _mask(model)) for model, entry in self.entries.items() if entry.rss is not None)
+        return sorted(known, reverse=True)
 
     def state(self, model: Model, keep: Collection[int] | None = None) -> "Lookup":
         return Lookup(self, model)

@@ -1,16 +1,21 @@
 """Best subset on a printed table of models, which may be partial."""
 
-from collections.abc import Iterator
+from bisect import insort
+from collections.abc import Iterator, Sequence
 from itertools import combinations
+from typing import Any
 
 from exactsel import limits
 from exactsel.errors import LimitError, Undetermined
 from exactsel.exact.surd import Number
 from exactsel.regression.listing import Listing
+from exactsel.regression.names import Model
 from exactsel.regression.problem import Problem
 from exactsel.regression.scored import Scored
 from exactsel.search.moves import lowest_rss
 from exactsel.search.results import Search, Step, choose, subset_counts
+
+_NAMED = 5  # a message names four unlisted models, and says whether there are more
 
 
 def search_by_size(problem: Problem, method: str, most: int) -> Iterator[Step]:
@@ -27,32 +32,64 @@ def best_listed(problem: Problem, listing: Listing, most: int, top: int) -> Sear
         found = tuple(search_by_size(problem, "best", most))
         selection, unsettled = choose(found)
         return Search("best", problem, found, selection, unsettled=unsettled)
-    if len(problem.units) > limits.TABLE_PREDICTORS:
-        raise LimitError(f"best subset on a table of models is limited to {limits.TABLE_PREDICTORS} predictors.")
-    free, by_score = [unit[0] for unit in problem.units], not problem.criterion.by_rss
-    steps, gaps, bounds = [], {}, []
+    if problem.criterion.name == "press":
+        raise Undetermined("PRESS needs the rows of the data. To select by printed values, call their column score.")
+    by_score, steps, gaps, bounds = not problem.criterion.by_rss, [], {}, []
     for size in subset_counts(problem, most):
-        chosen = combinations(free, size - len(problem.forced))
-        subsets = sorted(tuple(sorted(problem.forced + columns)) for columns in chosen)
-        models = [Scored(problem, model, listing.entry(model).rss, size) for model in subsets]
+        models = _contenders(problem, listing, size)
         try:
             tied = lowest_rss(models, by_score)
             steps.append(Step.of(tied[0], (model.model for model in tied), _leading(models, by_score, top)))
         except Undetermined as missing:
             gaps[size] = str(missing)
-            floors: list[Number] = [listing.floor(model) for model in subsets]
-            bounds.append(Scored(problem, subsets[0], None if None in floors else min(floors), size))
-    selection, unsettled = choose(steps) if steps else (None, None)
+            floors: list[Number] = [listing.floor(model.model) for model in models]
+            bounds.append(Scored(problem, models[0].model, None if None in floors else min(floors), size))
+    selection, unsettled = choose_listed(steps) if steps else (None, None)
     for bound in bounds:
-        # A size that is not settled matters only if its best case could match the selection.
-        if (
-            selection is None
-            or by_score
-            or bound.score is None
-            or problem.criterion.compare(bound.score, selection.score) <= 0
-        ):
+        if selection is None or not is_outscored(bound, selection):
             selection, unsettled = None, unsettled or gaps[bound.size]
     return Search("best", problem, tuple(steps), selection, gaps=gaps, unsettled=unsettled)
+
+
+def _contenders(problem: Problem, listing: Listing, size: int) -> list[Scored]:
+    """Return the listed models of a size, and the few unlisted ones whose RSS could be the lowest."""
+    forced, free = problem.forced, [unit[0] for unit in problem.units]
+    listed = [model for model in listing.entries if len(model) == size and {*forced} <= {*model}]
+    lowest, unlisted = listing.floor(problem.full), list[tuple[Any, Model]]()
+    for count, chosen in enumerate(combinations(free, size - len(forced))):
+        if count == limits.TABLE_SUBSETS:
+            raise LimitError(f"the table leaves out too many models to rule out; the limit is {count:,} of a size.")
+        if (model := tuple(sorted(forced + chosen))) not in listing.entries:
+            floor = listing.floor(model)
+            insort(unlisted, ((floor is not None, floor), model))
+            del unlisted[_NAMED:]
+            if len(unlisted) == _NAMED and unlisted[-1][0][1] == lowest:
+                break
+    models = sorted([*listed, *(model for _, model in unlisted)])
+    return [Scored(problem, model, listing.entry(model).rss, size) for model in models]
+
+
+def is_outscored(bound: Scored, rival: Scored) -> bool:
+    """Tell whether `rival` has a better score than any model of the bound's size with at least its RSS."""
+    criterion = bound.problem.criterion
+    return criterion.by_rss and bound.score is not None and criterion.compare(bound.score, rival.score) > 0
+
+
+def best_case(model: Scored) -> Scored:
+    """Return a model with the lowest RSS that the table allows it."""
+    source = model.problem.source
+    floor = source.floor(model.model) if isinstance(source, Listing) and model.inner_rss is None else model.inner_rss
+    return Scored(model.problem, model.model, floor, model.slopes)
+
+
+def choose_listed(steps: Sequence[Step]) -> tuple[Step | None, str | None]:
+    """Do as `choose`. A step whose RSS a table leaves out, as it often does the empty model's, may be ruled out."""
+    known = [step for step in steps if step.inner_rss is not None]
+    if known and len(known) < len(steps):
+        selection, _ = choose(known)
+        if selection and all(is_outscored(best_case(step), selection) for step in steps if step.inner_rss is None):
+            return selection, None
+    return choose(steps)
 
 
 def _leading(models: list[Scored], by_score: bool, top: int) -> list[Scored]:

@@ -1,8 +1,9 @@
 """Stepwise selection: by tests to enter and remove, or by a criterion as R's step() does."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import Any
+
+from sympy import Expr
 
 from exactsel.errors import InputError, Undetermined, one_of
 from exactsel.exact.order import compare, real_order
@@ -12,9 +13,6 @@ from exactsel.regression.problem import Problem
 from exactsel.search.moves import by_tie_rule, changed, lowest_rss, open_moves, scored, size_limit
 from exactsel.search.results import Move, Search, Step, best_scoring
 from exactsel.search.thresholds import Thresholds, thresholds_of
-
-# Given the removals and the additions that are open, a rule returns the best moves; none means stop.
-Rule = Callable[[list[Move], list[Move]], list[Move]]
 
 
 def stepwise(
@@ -44,8 +42,7 @@ def stepwise(
     if given := thresholds_of(enter, remove, f_enter, f_remove):
         levels = [level for level in (given.enter, given.remove) if level is not None]
         return walk_by_tests("stepwise", problem, first, Thresholds(given.statistic, levels[0], levels[-1]), max_size)
-    most = size_limit(problem, max_size)
-    search = _walk("stepwise", problem, first, max_size, lambda drops, adds: _by_score(drops + adds, most))
+    search = _walk("stepwise", problem, first, None, max_size)
     if search.selection is not None and search.selection.score is None:
         best_scoring([search.selection])  # This raises, with the reason that the model has no score.
     return search
@@ -53,30 +50,33 @@ def stepwise(
 
 def walk_by_tests(method: str, problem: Problem, first: Model, levels: Thresholds, max_size: int | None) -> Search:
     """Run a search that moves a term only when it passes its test."""
-    most = size_limit(problem, max_size)
-    search = _walk(method, problem, first, max_size, lambda drops, adds: _by_test(drops, adds, levels, most))
-    return replace(search, stop="test", thresholds=levels)
+    return _walk(method, problem, first, levels, max_size)
 
 
-def _walk(method: str, problem: Problem, first: Model, max_size: int | None, rule: Rule) -> Search:
+def _walk(method: str, problem: Problem, first: Model, levels: Thresholds | None, max_size: int | None) -> Search:
     if problem.anonymous:
         raise Undetermined("tests and stepwise selection need a table that names its models' predictors.")
     state, most = problem.source.state(first), size_limit(problem, max_size)
-    steps = [Step.of(scored(problem, state))]
+    steps, stop = [Step.of(scored(problem, state))], "test" if levels else "first"
     while True:
-        drops = open_moves(problem, state, False) if method != "forward" else []
-        adds = open_moves(problem, state, True, most) if method != "backward" else []
+        moves = open_moves(problem, state, False) if method != "forward" else []
+        moves += open_moves(problem, state, True, most) if method != "backward" else []
         try:
-            tied = rule(drops, adds) if drops or adds else []
+            tied = best_step(moves, levels, most) if moves else []
         except Undetermined as missing:
-            return Search(method, problem, tuple(steps), None, "first", max_size=max_size, unsettled=str(missing))
+            return Search(method, problem, tuple(steps), None, stop, levels, max_size, unsettled=str(missing))
         move = by_tie_rule(tied) if tied else None
         if move is None or any(step.model == move.model for step in steps):
-            return Search(
-                method, problem, tuple(steps), steps[-1], "first", None, max_size, (*drops, *adds), bool(tied)
-            )
-        steps.append(Step.of(move, (other.model for other in tied), drops + adds))
+            return Search(method, problem, tuple(steps), steps[-1], stop, levels, max_size, tuple(moves), bool(tied))
+        steps.append(Step.of(move, (other.model for other in tied), moves))
         state = state.move(changed(move))
+
+
+def best_step(moves: list[Move], levels: Thresholds | None, most: int) -> list[Move]:
+    """Return the best of the open moves, by tests or else by the criterion. None at all means that the search stops."""
+    if levels is None:
+        return _by_score(moves, most)
+    return _by_test([move for move in moves if not move.adding], [move for move in moves if move.adding], levels, most)
 
 
 def _by_score(moves: list[Move], most: int) -> list[Move]:
@@ -103,24 +103,30 @@ def _by_test(drops: list[Move], adds: list[Move], levels: Thresholds, most: int)
         if idle := idle or [move for move in drops if move.inner_rss == 0]:
             return idle
         weakest = _extreme(drops, levels.statistic, strongest=False)
-        if current.size > most or _against(weakest[0], levels, levels.remove) < 0:
+        if current.size > most or significance(weakest[0], levels.statistic, levels.remove) < 0:
             return weakest
     testable = [move for move in adds if move.inner_rss is None or move.f is not None]
     if not testable:
         return []
     strongest = _extreme(testable, levels.statistic, strongest=True)
-    return strongest if _against(strongest[0], levels, levels.enter) > 0 else []
+    return strongest if significance(strongest[0], levels.statistic, levels.enter) > 0 else []
 
 
 def _extreme(moves: Sequence[Move], statistic: str, strongest: bool) -> list[Move]:
     """Return the moves whose terms are the most significant, or the least."""
     if len({move.slopes for move in moves}) == 1:
         return lowest_rss(moves)  # With equal degrees of freedom, F and p follow RSS.
-    values = [getattr(move, statistic) for move in moves]
+    values = [_tested(move, statistic) for move in moves]
     extreme = (max if strongest == (statistic == "f") else min)(values, key=real_order)
     return [move for move, value in zip(moves, values) if compare(value, extreme) == 0]
 
 
-def _against(move: Move, levels: Thresholds, level: Any) -> int:
+def significance(move: Move, statistic: str, level: Expr) -> int:
     """Return 1 if the move's term is more significant than `level`, 0 if exactly as significant, else -1."""
-    return compare(move.f, level) if levels.statistic == "f" else compare(level, move.p)
+    return compare(_tested(move, statistic), level) * (1 if statistic == "f" else -1)
+
+
+def _tested(move: Move, statistic: str) -> Expr:
+    if (value := getattr(move, statistic)) is None:
+        raise Undetermined(f"no data have these givens, and they leave {move.term} without a test.")
+    return value

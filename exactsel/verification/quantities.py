@@ -7,7 +7,8 @@ from functools import cached_property
 from sympy import Expr, Integer, betainc_regularized, sqrt
 
 from exactsel.errors import InputError, Undetermined, quoted
-from exactsel.exact.field import to_sympy
+from exactsel.exact.field import signed_root, to_sympy
+from exactsel.exact.surd import Number
 from exactsel.regression.criteria import Terms, criterion_named
 from exactsel.regression.fit import Fit
 from exactsel.regression.gram import Gram
@@ -48,6 +49,7 @@ _RSS, _TSS, _MSE = r"\mathrm{RSS}", r"\mathrm{TSS}", r"\mathrm{RSS}/(n - p)"
 _ONE, _OVERALL, _PARTIAL = ("rss", "n"), ("rss", "n", "tss"), ("rss", "n", "reduced", "q")
 STATISTICS = {
     "size": Statistic("size", "", lambda t: t.k),
+    "parameters": Statistic("number of coefficients", "", lambda t: t.p),
     "df": Statistic("residual degrees of freedom", "n - p", lambda t: t.n - t.p, ("n",)),
     "rss": Statistic("RSS", "", lambda t: t.rss, ("rss",), False),
     "tss": Statistic("TSS", "", lambda t: t.tss, ("tss",), False),
@@ -131,7 +133,7 @@ class Quantity:
         """The true value; None where it is undefined. Raises `Undetermined` if the givens do not settle it."""
         if self.what in OF_TERM:
             return self._of_term()
-        if self.what in ("size", "df", "ss_regression"):
+        if self.what in ("size", "parameters", "df", "ss_regression"):
             return self.statistic.formula(self.inputs)
         return self.fit.score() if self.what == "score" else getattr(self.fit, self.what)
 
@@ -181,3 +183,33 @@ class Quantity:
         if not self.term:
             return to_sympy(solution.intercept_variance(problem.known_rows))
         return to_sympy(solution.slope_variances[solution.basis.index(self.term[0])])
+
+
+@dataclass(frozen=True)
+class Product:
+    """The inner product or the correlation of two columns, given by position. The response is the last column."""
+
+    problem: Problem
+    what: str
+    columns: tuple[int, int]
+    centred: bool
+
+    @property
+    def label(self) -> str:
+        return "correlation" if self.what == "correlation" else "centred " * self.centred + "inner product"
+
+    def _entry(self, i: int, j: int) -> Number:
+        problem, gram = self.problem, self.problem.gram
+        if gram.means is not None and not self.centred:
+            return gram.entries[i][j] + problem.known_rows * gram.means[i] * gram.means[j]
+        if self.centred and not problem.intercept:
+            raise InputError(f"the {self.label} is taken about the means, and the problem has no intercept.")
+        return gram.entries[i][j]
+
+    @cached_property
+    def value(self) -> Expr | None:
+        i, j = self.columns
+        if self.what == "inner":
+            return to_sympy(self._entry(i, j))
+        lengths = self._entry(i, i) * self._entry(j, j)
+        return signed_root(self._entry(i, j) ** 2 / lengths, self._entry(i, j)) if lengths > 0 else None

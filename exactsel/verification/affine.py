@@ -1,0 +1,134 @@
+"""Affine arithmetic (Comba and Stolfi 1993) on Arb's balls: enclosures that remember which given each error is of.
+
+A form stands for centre + Σ slopes[i]·e[i], with each e[i] anywhere from -1 to 1. What is not linear in the e[i] goes
+into the radius of the centre. Errors that cancel to first order therefore cancel, as plain intervals' do not.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from flint import arb, fmpq
+from sympy import Expr, Symbol, log
+
+from exactsel.errors import Undetermined
+from exactsel.exact.order import enclose
+from exactsel.exact.surd import Surd
+
+_EITHER_SIGN = arb(0, 1)
+
+
+class Affine:
+    """An enclosure. It mixes with exact numbers in + - * and /.
+
+    >>> x = Affine(arb(3), {0: arb(1)})
+    >>> (2 * x - x - x).ball
+    0
+    """
+
+    __slots__ = ("_spread", "centre", "slopes")
+
+    def __init__(self, centre: arb, slopes: Mapping[int, arb]) -> None:
+        self.centre, self.slopes = centre, slopes
+        self._spread: arb | None = None
+
+    @classmethod
+    def of(cls, value: Any) -> "Affine":
+        if isinstance(value, Affine):
+            return value
+        return cls(value.enclose() if isinstance(value, Surd) else arb(value), {})
+
+    @classmethod
+    def total(cls, forms: Iterable["Affine"]) -> "Affine":
+        centre, slopes = arb(0), dict[int, arb]()
+        for form in forms:
+            centre += form.centre
+            for i, slope in form.slopes.items():
+                slopes[i] = slopes[i] + slope if i in slopes else slope
+        return cls(centre, slopes)
+
+    @property
+    def spread(self) -> arb:
+        """A bound on the size of the linear part."""
+        if self._spread is None:
+            self._spread = sum(map(abs, self.slopes.values()), arb(0)).upper()
+        return self._spread
+
+    @property
+    def ball(self) -> arb:
+        """A ball that holds every value of the form."""
+        return self.centre + self.spread * _EITHER_SIGN
+
+    def _scaled(self, factor: arb, centre: arb) -> "Affine":
+        return Affine(centre, {i: factor * slope for i, slope in self.slopes.items()})
+
+    def __add__(self, other: Any) -> "Affine":
+        return Affine.total([self, Affine.of(other)])
+
+    def __neg__(self) -> "Affine":
+        return self._scaled(arb(-1), -self.centre)
+
+    def __sub__(self, other: Any) -> "Affine":
+        return self + -Affine.of(other)
+
+    def __rsub__(self, other: Any) -> "Affine":
+        return -self + other
+
+    def __mul__(self, other: Any) -> "Affine":
+        other = Affine.of(other)
+        # The product of the linear parts is bounded by that of their spreads. A square cannot be negative.
+        rest = self.spread * other.spread * ((1 + _EITHER_SIGN) / 2 if other is self else _EITHER_SIGN)
+        first = self._scaled(other.centre, self.centre * other.centre + rest)
+        return first + other._scaled(self.centre, arb(0)) if other.slopes else first
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __truediv__(self, other: Any) -> "Affine":
+        return self * Affine.of(other).power(fmpq(-1))
+
+    def _through(self, derivative: Callable[[int, arb], arb]) -> "Affine":
+        """Return f(self) by Taylor's theorem, given f's derivatives. The second must be monotone over the range."""
+        ball, middle = self.ball, self.centre.mid()
+        curvature = derivative(2, ball.lower()).union(derivative(2, ball.upper()))
+        distance = abs(ball - middle).upper()
+        rest = (curvature * distance * distance / 2).union(arb(0))
+        slope = derivative(1, middle)
+        return self._scaled(slope, derivative(0, middle) + slope * (self.centre - middle) + rest)
+
+    def _require(self, holds: bool) -> None:
+        if not holds:
+            raise Undetermined("within the givens' rounding a divisor, root or logarithm comes too near zero.")
+
+    def power(self, exponent: fmpq) -> "Affine":
+        if exponent.q == 1 and exponent >= 0:
+            half = self.power(fmpq(exponent.p // 2)) if exponent > 1 else Affine.of(1)
+            return self if exponent == 1 else half * half * self if exponent.p % 2 else half * half
+        self._require(self.ball > 0 or (exponent.q == 1 and self.ball < 0))
+        factors = [1, exponent, exponent * (exponent - 1)]
+        return self._through(lambda order, x: factors[order] * x ** arb(exponent - order))
+
+    def log(self) -> "Affine":
+        self._require(self.ball > 0)
+        return self._through(lambda order, x: (x.log(), 1 / x, -1 / (x * x))[order])
+
+    def exp(self) -> "Affine":
+        return self._through(lambda order, x: x.exp())
+
+
+def evaluated(formula: Expr, values: Mapping[Symbol, Affine]) -> Affine:
+    """Return an enclosure of a SymPy formula, given those of its symbols."""
+    if not formula.free_symbols:
+        return Affine(enclose(formula), {})
+    if formula.is_Symbol:
+        return values[formula]
+    first, *others = (evaluated(part, values) for part in formula.args)
+    if formula.is_Add:
+        return Affine.total([first, *others])
+    if formula.is_Mul:
+        for other in others:
+            first = first * other
+        return first
+    if formula.is_Pow and formula.exp.is_Rational:
+        return first.power(fmpq(formula.exp.p, formula.exp.q))
+    if isinstance(formula, log):
+        return first.log()
+    return (first.log() * others[0] if formula.is_Pow else first).exp()

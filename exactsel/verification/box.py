@@ -1,0 +1,221 @@
+"""Rounded givens as a box: every cell may lie anywhere within half a unit of its last digit."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from itertools import combinations_with_replacement
+from typing import Any
+
+from flint import arb, fmpq
+from sympy import Add, Expr, Mul, Symbol, exp, log, sqrt
+
+from exactsel.exact.field import to_sympy
+from exactsel.exact.reading import to_number
+from exactsel.exact.surd import Number
+from exactsel.exact.syntax import Node, parse
+from exactsel.files.gram_table import ONES, GramTable
+from exactsel.files.models_table import ModelsTable, Place, listed_entries
+from exactsel.files.printed import PrintedNumber, given_number, read_printed
+from exactsel.files.problem_file import Statement
+from exactsel.regression.design import Choice
+from exactsel.regression.listing import Entry
+from exactsel.regression.names import Model
+from exactsel.regression.notation import spelled
+from exactsel.regression.table import Numbers, decimal_mark, read_column
+from exactsel.verification.affine import Affine, evaluated
+from exactsel.verification.case import Case
+
+CONSTANT = -1  # the position of the column of ones
+Point = Mapping[int, fmpq]  # for some cells, the distance from the stated value as a share of the radius
+_OPERATIONS: dict[str, Callable[..., Expr]] = {
+    "+": Add,
+    "*": Mul,
+    "^": pow,
+    "negate": lambda x: -x,
+    "invert": lambda x: 1 / x,
+    "sqrt": sqrt,
+    "exp": exp,
+    "log": log,
+    "ln": log,
+    "log2": lambda x: log(x) / log(2),
+    "log10": lambda x: log(x) / log(10),
+}
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A rounded given. It stands in some `places` of the table, or else is the setting called `name`."""
+
+    name: str
+    value: Number
+    radius: fmpq
+    places: Sequence[Place] = ()
+
+
+class Box:
+    """The rounded cells of a stated problem. A subclass says how its kind of givens depends on them.
+
+    Its methods take `values`, an enclosure for each of `cells`.
+    """
+
+    def __init__(self, case: Case) -> None:
+        self.case, self.problem, self.table = case, case.problem, case.statement.table
+        self.cells: list[Cell] = []
+        self.index: dict[Place | str, int] = {}
+        settings = case.statement.settings
+        self.scale = to_number(settings.get("scale", 1))
+        for key in ("tss", "sigma2"):
+            if key in settings:
+                self.add(key, given_number(settings[key]))
+
+    def add(self, name: str, number: PrintedNumber, *places: Place) -> None:
+        if number.radius:
+            self.index |= dict.fromkeys(places or [name], len(self.cells))
+            self.cells.append(Cell(name, number.value, number.radius, places))
+
+    def given(self, values: Sequence[Affine], key: Place | str, stated: Number) -> Affine:
+        return values[self.index[key]] if key in self.index else Affine.of(stated)
+
+    def values(self, middle: Point, reach: Callable[[int], fmpq]) -> list[Affine]:
+        """Return the enclosures of the cells in a part of the box."""
+        return [
+            Affine(arb(cell.value + cell.radius * middle.get(i, 0)), {i: arb(cell.radius * reach(i))})
+            for i, cell in enumerate(self.cells)
+        ]
+
+    def moved(self, point: Point) -> dict[int, Number]:
+        return {i: self.cells[i].value + self.cells[i].radius * share for i, share in sorted(point.items()) if share}
+
+    def statement_at(self, point: Point) -> Statement:
+        """Return the problem as it would be stated with the exact values at `point`."""
+        columns, settings = [list(column) for column in self.plain_columns], dict(self.case.statement.settings)
+        for i, value in self.moved(point).items():
+            for row, column in self.cells[i].places:
+                columns[column][row] = value
+            settings |= {} if self.cells[i].places else {self.cells[i].name: value}
+        return replace(
+            self.case.statement, table=replace(self.table, columns=columns), settings=settings, pointed_at=False
+        )
+
+    @cached_property
+    def plain_columns(self) -> Sequence[Sequence[Any]]:
+        """The table with each rounded cell as a number, so that no cell's spelling bears on how another is read."""
+        columns = [list(column) for column in self.table.columns]
+        for (row, column), value in self.numbers().items():
+            columns[column][row] = value
+        return columns
+
+    def numbers(self) -> Mapping[Place, Number]:
+        raise NotImplementedError
+
+    def products(self, values: Sequence[Affine]) -> Callable[[int, int], Affine]:
+        """Return the inner product of two columns, by position. The response is the last, and they are not centred."""
+        raise NotImplementedError
+
+
+class ModelsBox(Box):
+    def __init__(self, case: Case) -> None:
+        super().__init__(case)
+        self.read = ModelsTable.read(self.table, Choice(predictors=case.statement.settings.get("predictors")))
+        for model, own in self.read.places.items():
+            for heading, place in own.items():
+                if place not in self.index and heading != "size":
+                    self.add(f"{heading} of {self.problem.label(model)}", self.read.numbers[place], place)
+
+    def numbers(self) -> Mapping[Place, Number]:
+        return {place: number.value for place, number in self.read.numbers.items()}
+
+    def entries(self, values: Sequence[Affine]) -> Mapping[Model, Entry]:
+        rows = self.read.rows({place: self.given(values, place, value) for place, value in self.numbers().items()})
+        stated = self.case.statement.settings.get("tss")
+        tss = None if stated is None else self.given(values, "tss", given_number(stated).value)
+        return listed_entries(rows, self.problem.rows, tss, self.problem.intercept)[0]
+
+
+class GramBox(Box):
+    def __init__(self, case: Case) -> None:
+        super().__init__(case)
+        self.read = read = GramTable.read(self.table)
+        self.at = {i: read.names.index(name) for i, name in enumerate([*self.problem.names, self.problem.response])}
+        self.at |= {CONSTANT: read.names.index(ONES)} if ONES in read.names else {}
+        for i, j in combinations_with_replacement(sorted(self.at.values()), 2):
+            # The diagonal of correlations and the count of rows are exact, however they are printed.
+            if i != j or not (self.problem.givens.relative or read.names[i] == ONES):
+                self.add(f"{read.names[i]} with {read.names[j]}", read.entry(i, j), *read.places(i, j))
+
+    def numbers(self) -> Mapping[Place, Number]:
+        return {place: number.value for place, number in self.read.numbers.items()}
+
+    def products(self, values: Sequence[Affine]) -> Callable[[int, int], Affine]:
+        def product(a: int, b: int) -> Affine:
+            i, j = self.at[a], self.at[b]
+            return self.given(values, self.read.places(i, j)[0], self.read.entry(i, j).value) * self.scale
+
+        return product
+
+
+class DataBox(Box):
+    def __init__(self, case: Case) -> None:
+        super().__init__(case)
+        problem, variables = self.problem, case.variables
+        coded = {column for columns in problem.groups.values() for column in columns}
+        terms = {i: name for i, name in enumerate([*problem.names, problem.response]) if i not in coded}
+        missing = frozenset[int]().union(*(variables[name].missing for name in [*terms.values(), *problem.groups]))
+        self.rows = [row for row in range(self.table.rows) if row not in missing]
+        self.formulas = {i: self._formula(name) for i, name in terms.items()}
+        self.stated: dict[Place, Number] = {}
+        for index in sorted({int(s.name) for formula in self.formulas.values() for s in formula.free_symbols}):
+            numbers = read_column(self.table, index)
+            assert isinstance(numbers, Numbers)
+            mark = decimal_mark(self.table, index)[0]
+            for row, (cell, value) in enumerate(zip(self.table.columns[index], numbers.column)):
+                self.stated[row, index] = None if row in numbers.missing else value
+                if row not in missing:
+                    name = f"{self.table.names[index]} in row {row + 1}"
+                    self.add(name, _as_printed(cell, mark, value), (row, index))
+
+    def _formula(self, name: str) -> Expr:
+        """Return a variable as a formula, in which the symbol named i is column i of the table."""
+        if name in self.table.names:
+            return Symbol(str(list(self.table.names).index(name))) * to_sympy(self.scale)
+        text = self.case.statement.settings.get("define", {}).get(name, name)
+        return self._tree(parse(text, [known for known in self.case.variables.names if known != name]))
+
+    def _tree(self, node: Node) -> Expr:
+        if node.kind in ("number", "name"):
+            return to_sympy(node.value) if node.kind == "number" else self._formula(str(node.value))
+        return _OPERATIONS[node.kind](*map(self._tree, node.parts))
+
+    def numbers(self) -> Mapping[Place, Number]:
+        return self.stated
+
+    def columns(self, values: Sequence[Affine]) -> Callable[[int], list[Affine]]:
+        """Return the enclosures of a column's rows, by its position."""
+
+        @cache
+        def column(position: int) -> list[Affine]:
+            if position == CONSTANT:
+                return [Affine.of(1)] * len(self.rows)
+            formula = self.formulas.get(position)
+            places = [int(symbol.name) for symbol in (formula.free_symbols if formula is not None else ())]
+            if not any((row, i) in self.index for i in places for row in self.rows):
+                return [Affine.of(value) for value in self.problem.known_design.columns[position]]
+            rows = ({Symbol(str(i)): self.given(values, (r, i), self.stated[r, i]) for i in places} for r in self.rows)
+            return [evaluated(formula, row) for row in rows]
+
+        return column
+
+    def products(self, values: Sequence[Affine]) -> Callable[[int, int], Affine]:
+        column = self.columns(values)
+        return lambda a, b: Affine.total(u * v for u, v in zip(column(a), column(b)))
+
+
+def _as_printed(cell: Any, mark: str, value: Number) -> PrintedNumber:
+    """Return a cell of data with its precision. A workbook keeps no trailing zeros, so its 8.0 is a whole number."""
+    text = str(cell).removesuffix(".0") if isinstance(cell, float) else cell
+    number = spelled(text, mark if isinstance(cell, str) else ".") if isinstance(text, str) else None
+    return replace(read_printed(number.plain), value=value) if number and number.plain else PrintedNumber("", value)
+
+
+def box_of(case: Case) -> Box:
+    return case.once("box", lambda: {"gram": GramBox, "models": ModelsBox}.get(case.statement.kind, DataBox)(case))

@@ -1,0 +1,87 @@
+"""A stated problem, with the searches, paths and values that its claims share."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+from exactsel.errors import unknown
+from exactsel.exact.reading import to_number
+from exactsel.files.problem_file import Statement
+from exactsel.regression.names import Model, name_list
+from exactsel.regression.problem import Problem
+from exactsel.regression.variables import Variables
+from exactsel.search.compare import run_search
+from exactsel.search.paths import Path, run_path
+from exactsel.search.results import Search
+from exactsel.verification.claims import Claim
+from exactsel.verification.quantities import Product, Quantity
+
+T = TypeVar("T")
+_FEW_PREDICTORS = 16  # past this, best subset is run only up to the size that a claim asks for
+
+
+class Case:
+    """Computes each thing once, however many claims ask for it."""
+
+    def __init__(self, statement: Statement) -> None:
+        self.statement, self.problem = statement, statement.build()
+        self._known: dict[Hashable, Any] = {}
+
+    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        if key not in self._known:
+            self._known[key] = compute()
+        known: T = self._known[key]
+        return known
+
+    @cached_property
+    def variables(self) -> Variables:
+        """The columns of a table of data by name."""
+        table, settings = self.statement.table, self.statement.settings
+        factors = name_list(settings.get("factor", ()), table.names)
+        return Variables(table, factors, settings.get("define", {}), to_number(settings.get("scale", 1)))
+
+    def holding(self, claim: Claim) -> "Case":
+        """Return the case with the claim's columns among its predictors."""
+        problem, settings = self.problem, self.statement.settings
+        extra = [name for name in dict.fromkeys(claim.columns) if name not in (*problem.names, problem.response)]
+        if not extra or self.statement.kind == "models":
+            return self
+        wider = {**settings, "predictors": [*_terms(problem), *extra], "exclude": []}
+        return self.once(("holding", *extra), lambda: Case(replace(self.statement, settings=wider)))
+
+    def under(self, claim: Claim) -> Problem:
+        """Return the problem under the claim's own conventions."""
+        return self.once(("under", claim.conventions), lambda: self.problem.replace(**dict(claim.conventions)))
+
+    def quantity(self, claim: Claim, model: Model) -> Quantity | Product:
+        if claim.columns:
+            names, _ = [*self.problem.names, self.problem.response], self.problem.gram
+            for name in claim.columns:
+                if name not in names:
+                    raise unknown("column", name, names)
+            first, second = map(names.index, claim.columns)
+            return Product(self.problem, claim.what, (first, second), claim.centred)
+        key = "quantity", claim.what, model, claim.term, claim.conventions
+        return self.once(key, lambda: Quantity.of(self.under(claim), claim.what, model, claim.term))
+
+    def search(self, claim: Claim) -> Search:
+        options = dict(claim.options)
+        if claim.method == "best" and claim.size is not None and len(self.problem.names) > _FEW_PREDICTORS:
+            options.setdefault("max_size", max(claim.size, len(self.under(claim).forced)))
+        key = "search", claim.method, claim.conventions, *options.items()
+        return self.once(key, lambda: run_search(self.under(claim), str(claim.method), **options))
+
+    def path(self, claim: Claim) -> Path:
+        key = "path", claim.method, claim.conventions, claim.options
+        return self.once(key, lambda: run_path(self.under(claim), str(claim.method), **path_options(claim)))
+
+
+def path_options(claim: Claim) -> dict[str, Any]:
+    return {"step" if key == "epsilon" else key: value for key, value in claim.options}
+
+
+def _terms(problem: Problem) -> list[str]:
+    """Return the predictors, with a factor's name for its columns."""
+    factor = {column: name for name, columns in problem.groups.items() for column in columns}
+    return list(dict.fromkeys(factor.get(i, name) for i, name in enumerate(problem.names)))

@@ -1,0 +1,61 @@
+"""Verifying claim files."""
+
+from os import PathLike
+from pathlib import Path
+
+from exactsel.errors import InputError, located
+from exactsel.files.load import place
+from exactsel.files.text import read_text
+from exactsel.verification.case import Case
+from exactsel.verification.causes import with_cause
+from exactsel.verification.claim_file import read_claims
+from exactsel.verification.claims import Claim
+from exactsel.verification.findings import FileReport, Finding, Report
+from exactsel.verification.judge import judge
+from exactsel.verification.rounded import reconsidered
+
+
+def verify(*paths: str | PathLike[str], text: str | None = None) -> Report:
+    """Judge the claims in some claim files, or in the `text` of one. A folder stands for its *.claims.toml files.
+
+    The report is true if every claim holds. A file that cannot be used, or has no claims, raises `InputError`.
+
+    >>> report = verify(text='''
+    ... problem = { rows = 20, models = "model,rss\\\\nnone,100\\\\nx1,40" }
+    ... claim = [{ what = "r2", printed = "60%" }, { what = "mse", printed = "2.00" }]
+    ... ''')
+    >>> [(finding.verdict, finding.cause) for finding in report.findings]
+    [('exact', None), ('wrong', 'n in place of the residual degrees of freedom')]
+    """
+    if bool(paths) == (text is not None):
+        raise InputError("give the paths of claim files, or text=..., but not both.")
+    if text is not None:
+        return Report((_verified("text", text, Path()),))
+    reports = []
+    for path in (file for given in paths for file in _files(Path(given))):
+        with located(place(path)):
+            reports.append(_verified(place(path), read_text(path), path.parent))
+    return Report(tuple(reports))
+
+
+def _files(path: Path) -> list[Path]:
+    files = sorted(path.rglob("*.claims.toml")) if path.is_dir() else [path]
+    if not files:
+        raise InputError(f"{path}: no file in this folder is named *.claims.toml.")
+    return files
+
+
+def _verified(name: str, text: str, folder: Path) -> FileReport:
+    case, claims = read_claims(text, folder)
+    return FileReport(name, case.problem, tuple(finding_on(claim, case) for claim in claims))
+
+
+def finding_on(claim: Claim, case: Case) -> Finding:
+    """Return the verdict on one claim, with the likely cause if it does not hold."""
+    with located(f"line {claim.line}"):
+        case = case.holding(claim)
+        finding = judge(claim, case)
+        if finding.verdict != "wrong":
+            return finding
+        finding = reconsidered(finding, case)
+        return finding if finding.holds else with_cause(finding, case)

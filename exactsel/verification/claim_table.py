@@ -1,0 +1,131 @@
+"""A table pasted from a book, as one claim for each cell."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from exactsel.errors import InputError, located, quoted
+from exactsel.files.headings import SPELLINGS, meaning, unknown_heading
+from exactsel.files.model_names import are_numbered
+from exactsel.files.printed import is_blank, read_printed, uses_commas
+from exactsel.regression.names import bare, undecorated
+from exactsel.regression.problem import Problem
+from exactsel.regression.table import Table
+from exactsel.verification.claims import CHOICES, OPTIONS, Claim, is_intercept, kind_of, models_in, read_claim
+from exactsel.verification.quantities import OF_TERM
+
+_ROW_KEYS = ("model", "size", "step", "term", "removed")
+_MARKS = {"x", "*", '"*"', "✓", "✔", "•", "×", "checkmark"}
+_COEFFICIENT = re.compile(r"(?:hat)?(?:beta|β|b)([0-9]+)")
+
+Column = tuple[str, str | None]  # what a column holds, and the term if it is a predictor's coefficient
+
+
+def table_claims(table: Table, keys: Mapping[str, Any], problem: Problem, comma: bool) -> Iterator[Claim]:
+    """Yield the claims row by row, from left to right. `keys` are those of the [[claim]], and go with every cell."""
+    for key in ("what", "printed"):
+        if key in keys:
+            raise InputError(f"{key} does not go with table, whose headings and cells take its place.")
+    columns = [_column(heading, problem) for heading in table.names]
+    cells = [["" if cell is None else str(cell).strip() for cell in column] for column in table.columns]
+    marked = [i for i, (_, term) in enumerate(columns) if term and all(bare(c) in _MARKS or _gap(c) for c in cells[i])]
+    if len(marked) == sum(term is not None for _, term in columns) > 0:  # Marks under the predictors spell the model.
+        models = [", ".join(str(columns[i][1]) for i in marked if bare(row[i]) in _MARKS) for row in zip(*cells)]
+        kept = [i for i in range(len(columns)) if i not in marked[1:]]
+        cells[marked[0]], columns[marked[0]] = [model or "none" for model in models], ("model", None)
+    else:
+        kept = list(range(len(columns)))
+    at = {columns[i][0]: i for i in kept if columns[i][0] in _ROW_KEYS}
+    for key in at:
+        if key in keys or sum(columns[i][0] == key for i in kept) > 1:
+            raise InputError(f"{key} is given twice, by two columns or by a column and a key.")
+    numbered = "model" in at and are_numbered(cells[at["model"]], problem.names)
+    comma = comma or uses_commas(table, (c for i in kept if columns[i][0] != "model" for c in cells[i]))
+    count = 0
+    for number, row in enumerate(zip(*cells)):
+        with located(table.place(number)):
+            about = _row_keys({key: row[i] for key, i in at.items()}, keys, problem, numbered)
+        line = int(re.findall("[0-9]+", table.place(number))[-1])
+        for i in kept:
+            if not is_blank(row[i]) and (own := _cell_keys(columns[i], table.names[i], row[i], about)):
+                with located(table.cell(number, i)):
+                    yield read_claim(own, problem, line, comma)
+                count += 1
+    if not count:
+        raise InputError("the table holds no printed value.")
+
+
+def _gap(cell: str) -> bool:
+    return is_blank(cell) or not cell.strip('" ')
+
+
+def _column(heading: str, problem: Problem) -> Column:
+    if heading in problem.names and heading not in SPELLINGS:
+        return "coef", heading
+    if (known := meaning(heading)) in _ROW_KEYS:
+        return str(known), None
+    with suppress(InputError):
+        return kind_of(known or undecorated(heading)), None
+    if not heading.strip():  # R leaves the heading of a coefficient table's first column blank.
+        return "term", None
+    name = f"x{match[1]}" if (match := _COEFFICIENT.fullmatch(bare(heading))) and int(match[1][:9]) else heading
+    with suppress(InputError):
+        if is_intercept(heading, problem) or len(problem.model_of([name])) == 1:
+            return "coef", name
+    raise unknown_heading(heading, [*SPELLINGS, *problem.names])
+
+
+def _row_keys(cells: Mapping[str, str], keys: Mapping[str, Any], problem: Problem, numbered: bool) -> dict[str, Any]:
+    """Return the keys that say what a row is about."""
+    about = dict(keys)
+    if "model" in cells:
+        about["model"] = [list(problem.names_of(model)) for model in models_in(cells["model"], problem, numbered)]
+    if "term" in cells:
+        about["term"] = cells["term"]
+    for key in ("step", "size"):
+        # A step says which model the row is about, and so does a model unless a method is said to find it.
+        if key in cells and "step" not in about and ("model" not in about or "method" in about):
+            count = read_printed(cells[key])
+            if not count.whole or count.relation:
+                raise InputError(f"a {key} must be a whole number, not {quoted(cells[key])}.")
+            about[key] = int(count.value)
+    if "step" in about and "method" not in about:
+        if "model" not in about:
+            raise InputError("a table of steps needs the key method.")
+        del about["step"]
+    if not about.keys() & {"model", "size", "step", "term", "method"}:
+        raise InputError("a table needs a column model, size, step or term, to say what each row is about.")
+    return about
+
+
+def _cell_keys(column: Column, heading: str, cell: str, about: Mapping[str, Any]) -> dict[str, Any] | None:
+    """Return the claim of one cell, or None if the cell only says what its row is about."""
+    what, term = column
+    keys = {**about, "what": what, "printed": cell, **({"term": term} if term else {})}
+    found = "method" in about and "model" in about  # The row's model is itself an answer.
+    if what in ("step", "term") or (what == "size" and "size" in about) or (what == "model" and not found):
+        return None
+    if what == "model":
+        keys |= {"what": "selected", "printed": about["model"]}
+    elif what in ("move", "removed"):
+        sign = "-" if what == "removed" and cell[0] not in "-−" else ""
+        keys |= {"what": "move", "printed": sign + cell}
+    elif "%" in heading and "%" not in cell:
+        keys["printed"] = f"{cell}%"
+    if keys["what"] in CHOICES:
+        keys.pop("model", None)
+    elif found:
+        keys = {key: value for key, value in keys.items() if key not in (*OPTIONS, "method", "size", "step")}
+    if what == "f" and "term" in about:
+        keys["what"] = what = "partial_f"
+    if what == "p" and "term" not in keys:
+        raise InputError(
+            f"the column {quoted(heading)} is a p-value in some books, and a count in others. With names = [...] call "
+            "it size, parameters or f_p; or add a column term."
+        )
+    if what not in OF_TERM:
+        keys.pop("term", None)
+    if "method" not in keys and what != "score":
+        keys.pop("criterion", None)
+    return keys

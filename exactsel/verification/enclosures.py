@@ -1,0 +1,179 @@
+"""Rigorous bounds on a model's numbers, over the box of rounded givens or a part of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from typing import Any
+
+from flint import arb, fmpq
+from sympy import Expr, Symbol, betainc_regularized
+
+from exactsel.errors import Undetermined
+from exactsel.exact.order import enclose
+from exactsel.regression.listing import Entry
+from exactsel.regression.names import Model
+from exactsel.regression.problem import Problem
+from exactsel.search.results import Move
+from exactsel.verification.affine import Affine, evaluated
+from exactsel.verification.box import CONSTANT, Box, DataBox, ModelsBox
+from exactsel.verification.quantities import Product, Quantity
+
+Swept = dict[tuple[int, int], Affine]
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """A ball that holds a value throughout, and a form that rises and falls with the value."""
+
+    ball: arb
+    form: Affine
+
+
+class Enclosures:
+    """Every method may raise `Undetermined`. As an `Order`, it notes in `doubts` each gap whose sign is open."""
+
+    def __init__(self, box: Box, values: Sequence[Affine]) -> None:
+        self.box, self.values, self.problem = box, values, box.problem
+        self.response = len(box.problem.names)
+        self.swept, self.product = cache(self._swept), cache(self._product)
+        self.scores: dict[tuple[int, Model], Affine] = {}
+        self.doubts: list[Affine] = []
+
+    @cached_property
+    def _products(self) -> Any:
+        return self.box.products(self.values)
+
+    @cached_property
+    def _entries(self) -> Any:
+        return self.box.entries(self.values) if isinstance(self.box, ModelsBox) else None
+
+    @property
+    def _ones(self) -> tuple[int, ...]:
+        return () if self.problem.gram.means is None else (CONSTANT,)
+
+    def _product(self, a: int, b: int) -> Affine:
+        product: Affine = self._products(a, b) if a <= b else self.product(b, a)
+        return product
+
+    def _swept(self, model: Model, others: Model = ()) -> Swept:
+        """Return the inner products with the model swept: -(X'X)⁻¹, the coefficients, and the residuals' products."""
+        pivots = (*self._ones, *model)
+        columns = (*pivots, *(others or (self.response,)))
+        table = {(a, b): self.product(a, b) for a in columns for b in columns}
+        for k in pivots:
+            if not table[k, k].ball > 0:
+                raise Undetermined("within the givens' rounding the model's columns come too near to being dependent.")
+            inverse, rest = table[k, k].power(fmpq(-1)), [column for column in columns if column != k]
+            for place, a in enumerate(rest):
+                ratio = table[a, k] * inverse
+                for b in rest[place:]:
+                    lost = table[a, k] * table[a, k] * inverse if a == b else ratio * table[b, k]
+                    table[a, b] = table[b, a] = table[a, b] - lost
+                table[a, k] = table[k, a] = ratio
+            table[k, k] = -inverse
+        return table
+
+    def _listed(self, model: Model, field: str) -> Affine:
+        if (value := getattr(self._entries.get(model, Entry()), field)) is None:
+            raise Undetermined(f"the table does not give what is needed of {self.problem.label(model)}.")
+        return Affine.of(value)
+
+    def rss(self, model: Model) -> Affine:
+        if self._entries is not None:
+            return self._listed(model, "rss")
+        return self.swept(model)[self.response, self.response]
+
+    def _input(self, q: Quantity, name: str) -> Affine:
+        problem, term = q.problem, q.term[0] if q.term else CONSTANT
+        match name:
+            case "rss" | "tss":
+                return self.rss(q.model if name == "rss" else ())
+            case "b":
+                return self.swept(q.model)[term, self.response]
+            case "v":
+                return -self.swept(q.model)[term, term]
+            case "reduced" if q.term:
+                return self.rss(q.smaller)
+            case "reduced":
+                return self.rss(q.model) + self._input(q, "b").power(fmpq(2)) / self._input(q, "v")
+            case "s2" if problem.sigma2 is None:
+                return self.rss(problem.full) / problem.scored(problem.full).residual_df
+            case "s2" if problem.sigma2 == self.problem.sigma2:
+                return self.box.given(self.values, "sigma2", problem.sigma2)
+            case "s2":
+                return Affine.of(problem.sigma2)
+        return self._listed(q.model, "score") if name == "given" else self._press(q.model)
+
+    def _press(self, model: Model) -> Affine:
+        assert isinstance(self.box, DataBox)
+        table, column, xs = self.swept(model), self.box.columns(self.values), (*self._ones, *model)
+        errors = []
+        for y, *row in zip(column(self.response), *map(column, xs)):
+            residual = y - Affine.total(x * table[a, self.response] for a, x in zip(xs, row))
+            spare = 1 + Affine.total(x * z * table[a, b] for a, x in zip(xs, row) for b, z in zip(xs, row))
+            errors.append((residual / spare).power(fmpq(2)))
+        return Affine.total(errors)
+
+    def bounds(self, q: Quantity | Product) -> Bounds:
+        """Return bounds on a quantity."""
+        if q.value is None or (not q.value.is_finite and q.value.is_infinite):
+            raise Undetermined("with the givens as printed the value is undefined or infinite.")
+        if isinstance(q, Product):
+            form = self._of_columns(q)
+            return Bounds(form.ball, form)
+        symbols = {name: Symbol(name) for name in q.statistic.needs if name not in ("n", "q")}
+        formula: Expr = q.statistic.formula(replace(q.inputs, **symbols))
+        values = {symbol: self._input(q, name) for name, symbol in symbols.items()}
+        if not isinstance(formula, betainc_regularized):
+            form = evaluated(formula, values)
+            return Bounds(form.ball, form)
+        # A p-value rises with the share of RSS that is left, which lies between 0 and 1.
+        a, b, form = *map(enclose, formula.args[:2]), evaluated(formula.args[3], values)
+        ends = (form.ball.lower(), form.ball.upper())
+        low, high = (x.beta_lower(a, b, regularized=True) if 0 < x < 1 else arb(int(x >= 1)) for x in ends)
+        return Bounds(low.union(high), form)
+
+    def _of_columns(self, q: Product) -> Affine:
+        i, j = q.columns
+        table = self.swept((), tuple({i, j})) if q.centred else {(i, j): self.product(i, j)}
+        return table[i, j] if q.what == "inner" else table[i, j] * (table[i, i] * table[j, j]).power(fmpq(-1, 2))
+
+    def _is_positive(self, gap: Affine) -> bool:
+        if gap.ball.contains(0) and gap.slopes:
+            self.doubts.append(gap)
+        return bool(gap.ball > 0)
+
+    def fits_better(self, problem: Problem, a: Model, b: Model) -> bool:
+        fields = ["score"] if problem.criterion.name == "given" else ["rss", "order", "score"]
+        for field in fields if self._entries is not None else ["rss"]:
+            try:
+                first, second = (self.rss(m) if field == "rss" else self._listed(m, field) for m in (a, b))
+            except Undetermined:
+                continue
+            return self._is_positive(second - first)
+        return False
+
+    def _score(self, problem: Problem, model: Model) -> Affine:
+        if (id(problem), model) not in self.scores:
+            self.scores[id(problem), model] = self.bounds(Quantity(problem, "score", model)).form
+        return self.scores[id(problem), model]
+
+    def scores_better(self, problem: Problem, a: Model, b: Model) -> bool:
+        if problem.givens.relative and problem.criterion.penalty:
+            return False
+        try:
+            gap = self._score(problem, b) - self._score(problem, a)
+        except Undetermined:
+            return False
+        return self._is_positive(-gap if problem.criterion.larger_is_better else gap)
+
+    def significance(self, move: Move, statistic: str, level: Any) -> int:
+        smaller, larger = (scored.model for scored in move.nested)
+        term = tuple(column for column in larger if column not in smaller)
+        try:
+            found = self.bounds(Quantity(move.problem, "p" if statistic == "p" else "partial_f", larger, term))
+        except Undetermined:
+            return 0
+        side = int(found.ball > enclose(level)) - int(found.ball < enclose(level))
+        self.doubts += [] if side else [found.form]
+        return -side if statistic == "p" else side

@@ -1,0 +1,217 @@
+"""A second look at a miss when the givens are themselves rounded.
+
+`consistent` needs a witness: exact inputs that round to the givens, on which the claim holds. `wrong` needs an
+enclosure over all such inputs. Slopes only steer the search for a witness, which is then judged exactly.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import accumulate, islice
+
+from flint import arb, ctx, fmpq
+from sympy import Expr, Integer
+
+from exactsel import limits
+from exactsel.errors import InputError, Undetermined
+from exactsel.exact.field import to_sympy
+from exactsel.exact.order import compare, enclose, is_infinite
+from exactsel.exact.printing import rounded_form
+from exactsel.exact.rounding import rational, round_places
+from exactsel.files.printed import PrintedNumber
+from exactsel.regression.names import Model
+from exactsel.verification.affine import Affine
+from exactsel.verification.box import Point, box_of
+from exactsel.verification.case import Case
+from exactsel.verification.choices import Choices
+from exactsel.verification.digits import span
+from exactsel.verification.enclosures import Enclosures
+from exactsel.verification.findings import Finding
+from exactsel.verification.judge import is_ruled_out, judge
+from exactsel.verification.quantities import Product, Quantity
+
+_BITS = 192
+_REACHES = (fmpq(4, 5), fmpq(49, 50), fmpq(4999, 5000))  # a witness stays strictly inside the box, in few digits
+_PARTS = 256  # parts into which the box is cut before an enclosure is given up
+_HALVINGS, _TURNS, _DOUBTS = 40, 3, 12
+_FEW_CELLS = 60  # up to here the box is cut into parts, and slopes may be taken by trial
+_HINT_CELLS = 600  # without rounded = true, larger tables are not searched for a witness
+
+
+def reconsidered(finding: Finding, case: Case) -> Finding:
+    """Return a wrong finding as it stands when the givens are rounded, or with a hint if that would explain it."""
+    claim, table = finding.claim, case.statement.table
+    rounded = case.statement.settings.get("rounded", False)
+    if (claim.exact and claim.numeric) or (isinstance(claim.printed, str) and claim.numeric):
+        return finding
+    if table.rows * len(table.names) > (limits.ROUNDED_CELLS if rounded else _HINT_CELLS):
+        note = f"The givens as printed do not produce it, and over {limits.ROUNDED_CELLS:,} cells cannot be varied."
+        return replace(finding, verdict="undetermined", note=note) if rounded else finding
+    if not box_of(case).cells:
+        return finding
+    with ctx.workprec(_BITS):
+        look = _Look(finding, case)
+        if look.is_refuted(parts=1):
+            return look.refuted() if rounded else finding
+        if witness := look.witness():
+            if rounded:
+                return replace(finding, verdict="consistent", note=None, witness=witness)
+            hint = "Inputs that round to the givens produce it: if the givens are rounded, add rounded = true."
+            note = " ".join(filter(None, [finding.note, hint]))
+            return replace(finding, note=note, cause="the rounding of the givens")
+        if not rounded or look.is_refuted(_PARTS):
+            return look.refuted() if rounded else finding
+    note = "No inputs that round to the givens were found to produce it, and no enclosure rules it out."
+    return replace(finding, verdict="undetermined", note=note)
+
+
+class _Look:
+    def __init__(self, finding: Finding, case: Case) -> None:
+        self.finding, self.claim, self.case, self.box = finding, finding.claim, case, box_of(case)
+        self.whole = case.once("enclosures", lambda: Enclosures(self.box, self.box.values({}, lambda i: fmpq(1))))
+        self.whole.doubts = []
+        self.range: arb | None = None  # holds the true value throughout the box
+
+    def refuted(self) -> Finding:
+        if self.range is None:
+            return replace(self.finding, note=self.finding.note or "No rounding of the givens explains it.")
+        # The ends are printed to 6 digits, and so are first moved outwards by more than that rounding.
+        wider = self.range + abs(self.range).upper() * arb(0, 1e-5)
+        low, high = (rounded_form(to_sympy(rational(end))).text for end in (wider.lower(), wider.upper()))
+        return replace(self.finding, note=f"However the givens were rounded, it lies between {low} and {high}.")
+
+    def is_refuted(self, parts: int) -> bool:
+        claim = self.claim
+        if claim.on_path:
+            return False
+        if not claim.numeric:
+            return parts == 1 and is_ruled_out(claim, self.case, self.whole)
+        try:
+            if claim.method is None:
+                return self._excludes(self.finding.basis, parts)
+            models: Iterable[Model | None] = Choices.doubting(claim, self.case.search(claim), self.whole)
+            kept = (model for model in dict.fromkeys(models) if model is not None and {*claim.term} <= {*model})
+            return all(self._excludes(self.case.quantity(claim, model), parts) for model in kept)
+        except Undetermined:
+            self.range = None
+            return False
+
+    def _excludes(self, quantity: Quantity | Product, parts: int) -> bool:
+        """Tell whether the box can be cut into so many parts that in none the quantity can be the printed value."""
+        low, high = span(self.claim.printed)
+        stack: list[tuple[Point, Point]] = [({}, {})]  # the middle of each part, and its reach where that is under 1
+        balls = [] if self.range is None or self.claim.method is None else [self.range]
+        for _ in range(parts if len(self.box.cells) <= _FEW_CELLS else 1):
+            middle, reach = stack.pop()
+            part = (
+                Enclosures(self.box, self.box.values(middle, lambda i, r=reach: r.get(i, 1))) if reach else self.whole
+            )
+            slopes = dict.fromkeys(range(len(self.box.cells)), arb(1))
+            with suppress(Undetermined):
+                bounds = part.bounds(quantity)
+                slopes = dict(bounds.form.slopes)
+                if (not is_infinite(low) and bounds.ball < enclose(low)) or (
+                    not is_infinite(high) and bounds.ball > enclose(high)
+                ):
+                    balls.append(bounds.ball)
+                    if not stack:
+                        self.range = _hull(balls)
+                        return True
+                    continue
+            if not slopes:
+                break
+            # A cell of no slope may still bend the value, so its width counts too.
+            typical = sum(abs(float(slope)) for slope in slopes.values()) / len(slopes) or 1.0
+            i = max(slopes, key=lambda i: abs(float(slopes[i])) + typical * float(reach.get(i, 1)))
+            half = reach.get(i, fmpq(1)) / 2
+            stack += [({**middle, i: middle.get(i, 0) + side * half}, {**reach, i: half}) for side in (-1, 1)]
+        return False
+
+    def witness(self) -> dict[str, Expr]:
+        """Return the cells that differ in a witness, or nothing if none is found."""
+        with suppress(Undetermined):
+            point = self._by_value() if self._has_value(self.finding) else None
+            point = point or next((corner for corner in self._corners() if self._holds(corner)), {})
+            return {self.box.cells[i].name: to_sympy(value) for i, value in self.box.moved(point).items()}
+        return {}
+
+    def _has_value(self, finding: Finding | None) -> bool:
+        value = finding and finding.actual
+        return isinstance(value, Expr) and not is_infinite(value) and isinstance(self.claim.printed, PrintedNumber)
+
+    def _at(self, point: Point) -> Finding | None:
+        """Return the exact verdict at a point of the box, or None if no data have such givens."""
+        with suppress(InputError):
+            case = Case(self.box.statement_at(point))
+            if case.problem.source.possible or not self.case.problem.source.possible:
+                return judge(self.claim, case)
+        return None
+
+    def _holds(self, point: Point) -> bool:
+        return (found := self._at(point)) is not None and found.holds
+
+    def _corners(self) -> Iterator[Point]:
+        """Yield the corners at which the comparisons that the rounding leaves open may come out the other way."""
+        doubts = list(islice({_signs(gap): gap for gap in self.whole.doubts}.values(), _DOUBTS))
+        adverse = [-gap if gap.centre.mid() > 0 else gap for gap in doubts]
+        for gap in [*adverse, *(-gap for gap in adverse), *list(accumulate(adverse))[1:]]:
+            yield from ({i: sign * reach for i, sign in _signs(gap)} for reach in _REACHES[::2])
+
+    def _by_value(self) -> Point | None:
+        """Go towards the corner at which the value is nearest the printed one, and on passing it, halve the way."""
+        printed: PrintedNumber = self.claim.printed
+        target, point = to_sympy(printed.value), dict[int, fmpq]()
+        side = compare(target, self.finding.actual) or (-1 if printed.relation == "<" else 1)
+        for _ in range(_TURNS):
+            signs, start = self._slopes(point), point
+            for reach in _REACHES:
+                point = {i: side * sign * reach for i, sign in signs}
+                found = self._at(point)
+                if found is not None and found.holds:
+                    return point
+                if found is None or not self._has_value(found) or compare(target, found.actual) != side:
+                    return self._between(start, point, target, side)
+            if point == start:
+                break
+        return None
+
+    def _between(self, start: Point, end: Point, target: Expr, side: int) -> Point | None:
+        low, high = fmpq(0), fmpq(1)
+        for _ in range(_HALVINGS):
+            share = _short(low, high)
+            point = {i: start.get(i, 0) * (1 - share) + end.get(i, 0) * share for i in {*start, *end}}
+            found = self._at(point)
+            if found is not None and found.holds:
+                return point
+            short = found is not None and self._has_value(found) and compare(target, found.actual) == side
+            low, high = (share, high) if short else (low, share)
+        return None
+
+    def _slopes(self, point: Point) -> tuple[tuple[int, int], ...]:
+        """Return the sign of the value's slope in each cell, near `point`."""
+        basis, tiny = self.finding.basis, fmpq(1, 10**6)
+        if isinstance(basis, (Quantity, Product)):
+            return _signs(Enclosures(self.box, self.box.values(point, lambda i: tiny)).bounds(basis).form)
+        if len(self.box.cells) > _FEW_CELLS:
+            return ()
+        trials = (self._at({**point, i: point.get(i, 0) + tiny}) for i in range(len(self.box.cells)))
+        here = self._at(point)
+        values = [trial.actual if trial and self._has_value(trial) else None for trial in trials]
+        base = here.actual if here and self._has_value(here) else Integer(0)
+        return tuple((i, compare(value, base)) for i, value in enumerate(values) if value is not None)
+
+
+def _signs(form: Affine) -> tuple[tuple[int, int], ...]:
+    return tuple((i, 1 if slope > 0 else -1) for i, slope in sorted(form.slopes.items()) if not slope.contains(0))
+
+
+def _hull(balls: list[arb]) -> arb:
+    return list(accumulate(balls, arb.union))[-1]
+
+
+def _short(low: fmpq, high: fmpq) -> fmpq:
+    """Return a decimal of few digits in the middle half of an interval."""
+    middle, places = (low + high) / 2, 1
+    while abs((near := round_places(to_sympy(middle), places)) - middle) > (high - low) / 4:
+        places += 1
+    return near

@@ -32,7 +32,7 @@ from exactsel.exam.exports.sheets import (
     Text,
     sheets,
 )
-from exactsel.exam.exports.tables import Panel, panels
+from exactsel.exam.exports.tables import Panel, panels, set_apart
 from exactsel.exam.model import Exam
 
 _BLANK = "_" * 28
@@ -175,13 +175,15 @@ def _panel(document: Any, panel: Panel, leads: bool) -> None:
         column.width = width
     for i, (row, lines) in enumerate(zip(table.rows, panel.table.rows)):
         row._tr.get_or_add_trPr().extend(_xml(flag) for flag in ["w:cantSplit", *["w:tblHeader"] * (i == 0)])
-        for cell, line, width, side in zip(row.cells, lines, widths, panel.table.align):
+        for cell, line, width, side, apart in zip(row.cells, lines, widths, panel.table.align, set_apart(panel.table)):
             cell.width = width
             if i == 0:
                 cell._tc.tcPr.append(_xml("w:tcBorders", '<w:bottom w:val="single" w:sz="4"/>'))
             cell.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.CENTER
             paragraph = _styled(cell.paragraphs[0], "Cell", leads=i == 0 or not panel.long)
             paragraph.alignment = getattr(WD_ALIGN_PARAGRAPH, side.upper())
+            if apart:
+                paragraph.paragraph_format.left_indent = Pt(15)
             _line(paragraph, line)
     _paragraph(document, "Gap", leads)  # Word would join two tables that touch.
 

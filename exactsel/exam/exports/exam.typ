@@ -4,8 +4,6 @@
 #set list(indent: 0.5em, spacing: 0.8em)
 #set enum(indent: 0.5em, spacing: 0.8em)
 #set text(top-edge: 0.7em)
-// Lines and rows make room for fractions.
-#show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
 #show heading.where(level: 1): set text(size: 16pt)
 #show heading.where(level: 2): set text(size: 12pt)
 
@@ -28,17 +26,21 @@
   stroke: (bottom: 0.4pt + gray), inset: (bottom: 0.4em),
   grid(columns: (1fr, auto), align: bottom, heading(level: 2, outlined: false, title), note))
 
+// A formula for which its line or row makes room.
+#let tall = text.with(top-edge: "bounds", bottom-edge: "bounds")
+
 // Stays on one page with what follows.
 #let lead(body) = block(sticky: true, width: 100%, body)
 
 // Inline math in display style, since that can break across lines.
-#let formula(body) = align(center, par(body))
+#let formula(body) = align(center, par(tall(body)))
 
 #let picture(path, width, description) = lead(align(center, image(path, width: width, alt: description)))
 
-#let ruled(columns, aligns, long, rows) = block(breakable: long, width: 100%, align(center, {
+#let ruled(columns, aligns, apart, long, rows) = block(breakable: long, width: 100%, align(center, {
   set text(size: 10pt)
-  table(columns: columns, align: aligns.map(side => side + horizon), stroke: none, inset: (x: 5pt, y: 3.5pt),
+  let inset = apart.map(wide => (left: if wide { 20pt } else { 5pt }, right: 5pt, y: 3.5pt))
+  table(columns: columns, align: aligns.map(side => side + horizon), stroke: none, inset: inset,
     table.header(table.hline(stroke: 0.8pt), ..rows.first(), table.hline(stroke: 0.4pt)),
     ..rows.slice(1).flatten(), table.hline(stroke: 0.8pt))
 }))

@@ -22,7 +22,7 @@ from exactsel.exam.exports.sheets import (
     Text,
     sheets,
 )
-from exactsel.exam.exports.tables import Panel, panels
+from exactsel.exam.exports.tables import Panel, panels, set_apart
 from exactsel.exam.model import Exam
 
 # Words in scripts that pdfLaTeX's fonts lack. A lone Greek letter is taken for a symbol.
@@ -95,8 +95,8 @@ def _block(block: prose.Block) -> str:
 
 def _panel(panel: Panel) -> str:
     columns = "".join(
-        f"{side[0].upper()}{{{share:.3f}}}" if panel.wraps else side[0]
-        for side, share in zip(panel.table.align, panel.shares)
+        f"{side[0].upper()}{{{share:.3f}}}" if panel.wraps else r">{\hspace{15pt}}" * apart + side[0]
+        for side, share, apart in zip(panel.table.align, panel.shares, set_apart(panel.table))
     )
     header, *rows = [" & ".join(map(_line, row)) + r" \\" for row in panel.table.rows]
     lines = [r"\toprule", header, r"\midrule" + r"\endhead" * panel.long, *rows, r"\bottomrule"]

@@ -196,6 +196,7 @@ def _slips(part: Part) -> list[Piece]:
         for letter, option in zip(LETTERS, part.options)
         if option.feedback and not option.correct
     ]
-    notes += [f"{_span(slip.low, slip.high)}: {slip.feedback}" for slip in part.number.mistakes] if part.number else []
+    for slip in part.number.mistakes if part.number else ():
+        notes.append(f"**{digits((slip.low + slip.high) / 2).replace('-', '−')}:** {slip.feedback}")
     items = markup.bullets(note.replace("\n", " ") for note in notes)
     return [Text("**Wrong answers**", leads=True), Text(items)] if notes else []

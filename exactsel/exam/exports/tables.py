@@ -1,14 +1,16 @@
 """Fitting tables to a printed page, so that no number is clipped or runs into the next."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from wcwidth import wcswidth
 
 from exactsel.exam.exports.prose import Line, Table
 from exactsel.explain.mathml import to_text
 
-LINE = 88  # digits to a line, in the type size of tables
-GAP = 2  # between columns
+_LINE = 88  # digits to a line, in the type size of tables
+_GAP = 2  # between columns
+_APART = 3  # more, which is 15 points
 _LONGEST_UNSPLIT = 26  # rows
 
 
@@ -26,14 +28,20 @@ class Panel:
         return len(self.table.rows) > _LONGEST_UNSPLIT or self.wraps
 
 
+def set_apart(table: Table) -> list[bool]:
+    """Return which columns need extra space before them: text that would otherwise touch the numbers on its left."""
+    return [sides == ("right", "left") for sides in pairwise(["", *table.align])]
+
+
 def panels(table: Table) -> list[Panel]:
     """Return `table` whole if it fits once its text is wrapped, else in parts that each repeat its first column."""
     columns = list(zip(*table.rows))
-    least = [GAP + max(max(_pieces(cell), default=0) for cell in column) for column in columns]
-    most = [GAP + max(sum(_pieces(cell)) for cell in column) for column in columns]
+    gaps = [_GAP + _APART * apart for apart in set_apart(table)]
+    least = [gap + max(max(_pieces(cell), default=0) for cell in column) for gap, column in zip(gaps, columns)]
+    most = [gap + max(sum(_pieces(cell)) for cell in column) for gap, column in zip(gaps, columns)]
     groups = [[0]]
     for i in range(1, len(columns)):
-        if len(groups[-1]) > 1 and sum(least[j] for j in groups[-1]) + least[i] > LINE:
+        if len(groups[-1]) > 1 and sum(least[j] for j in groups[-1]) + least[i] > _LINE:
             groups.append([0])
         groups[-1].append(i)
     return [_panel(table, group, [least[i] for i in group], [most[i] for i in group]) for group in groups]
@@ -41,10 +49,10 @@ def panels(table: Table) -> list[Panel]:
 
 def _panel(table: Table, group: list[int], least: list[int], most: list[int]) -> Panel:
     part = Table(tuple(table.align[i] for i in group), tuple(tuple(row[i] for i in group) for row in table.rows))
-    if sum(most) <= LINE:
-        return Panel(part, tuple(width / LINE for width in most), wraps=False)
+    if sum(most) <= _LINE:
+        return Panel(part, tuple(width / _LINE for width in most), wraps=False)
     # Each column gets its longest word, and the rest of the line is shared out by need.
-    granted = max(LINE - sum(least), 0) / max(sum(most) - sum(least), 1)
+    granted = max(_LINE - sum(least), 0) / max(sum(most) - sum(least), 1)
     widths = [low + granted * (high - low) for low, high in zip(least, most)]
     return Panel(part, tuple(width / (sum(widths) + 0.5) for width in widths), wraps=True)
 

@@ -7,7 +7,7 @@ from hashlib import sha256
 
 from exactsel.exam.exports import formulas, prose
 from exactsel.exam.exports.sheets import Choices, Heading, Picture, Piece, Room, Sheet, Text
-from exactsel.exam.exports.tables import Panel, panels
+from exactsel.exam.exports.tables import Panel, panels, set_apart
 
 _FONT_STYLES = {"plain": "{}", "upright": "upright({})", "bold": "bold(upright({}))", "bold-italic": "bold({})"}
 
@@ -70,7 +70,8 @@ def _block(block: prose.Block) -> str:
 def _panel(panel: Panel) -> str:
     columns = _array(f"{share:.3f}fr" if panel.wraps else "auto" for share in panel.shares)
     rows = _array(_array(map(_line, row)) for row in panel.table.rows)
-    return f"ruled({columns}, {_array(panel.table.align)}, {_flag(panel.long)}, {rows})"
+    apart = _array(map(_flag, set_apart(panel.table)))
+    return f"ruled({columns}, {_array(panel.table.align)}, {apart}, {_flag(panel.long)}, {rows})"
 
 
 def _line(line: prose.Line) -> str:
@@ -80,7 +81,8 @@ def _line(line: prose.Line) -> str:
 def _span(span: prose.Span) -> str:
     match span.kind:
         case "math":
-            return f"(${_row(formulas.parse_formula(span.text))}$)"
+            source = _row(formulas.parse_formula(span.text))
+            return "tall" * bool(re.search(r"(frac|vec|mat)\(", source)) + f"(${source}$)"
         case "break":
             return "linebreak()"
     content = f"raw({string(span.text)})" if span.kind == "code" else string(span.text)

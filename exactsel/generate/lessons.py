@@ -83,7 +83,8 @@ def lessons(table: Sequence[int], request: Request) -> Iterator[Lesson]:
             return
         greedy[method] = route
     missing = [tuple(method for method in greedy if greedy[method].rss[k] > rss) for k, rss in enumerate(least)]
-    sizes = [k for k in range(1, request.predictors) if missing[k] == wanted]
+    # The full model makes a dull answer, but two predictors leave little else.
+    sizes = [k for k in range(1, max(request.predictors, 3)) if missing[k] == wanted]
     if request.fails not in MISSING:
         sizes = [k for k in range(2, request.predictors) if "forward" in missing[k] and request.miss_at in (None, k)]
     elif request.criterion and request.criterion.penalty == 0:

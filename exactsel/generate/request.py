@@ -2,16 +2,18 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
 from typing import Any
 
-from sympy import Expr, Integer, S
+from sympy import Expr, Integer, S, expand_log, symbols
 
 from exactsel import limits
 from exactsel.errors import InputError, located, one_of, quoted, whole_number
 from exactsel.exact.field import to_sympy
 from exactsel.exact.order import compare
+from exactsel.exact.printing import show
 from exactsel.exact.reading import to_number
-from exactsel.regression.criteria import Criterion, criterion_named
+from exactsel.regression.criteria import Criterion, Terms, criterion_named
 
 # The subset searches whose selection must score worse than the optimum. The others must reach it.
 MISSING = {"forward": ("forward",), "backward": ("backward",), "both": ("forward", "backward"), "none": ()}
@@ -41,10 +43,10 @@ class Request:
         return MISSING.get(self.fails, ("forward",))
 
     @cached_property
-    def small_penalty(self) -> bool:
-        """Whether the penalty is fixed, and no more than the squared length of a basis vector."""
+    def relative_penalty(self) -> float:
+        """A fixed penalty on each predictor over the squared length of a basis vector; else infinity."""
         penalty = self.criterion.penalty if self.criterion else None
-        return penalty is not None and compare(penalty, Integer(self.rows)) <= 0
+        return inf if penalty is None else float(penalty / self.rows)
 
     @cached_property
     def least_gap(self) -> float:
@@ -72,7 +74,10 @@ def request_of(
         )
     scoring = None if criterion is None else _usable(criterion_named(criterion), fails)
     size = None if miss_at is None else _missable(whole_number("--miss-at", miss_at, 0), fails, predictors)
-    return Request(fails, predictors, _rows(rows, predictors, scoring), scoring, bool(ties), size, _gap(gap, fails))
+    request = Request(fails, predictors, _rows(rows, predictors, scoring), scoring, bool(ties), size, _gap(gap, fails))
+    if scoring and request.gap != 0 and fails != "pursuit":  # Pursuit may end before it fits as well as the full model.
+        _check_reach(request, scoring)
+    return request
 
 
 def _usable(criterion: Criterion, fails: str) -> Criterion:
@@ -123,3 +128,27 @@ def _gap(gap: Any, fails: str) -> Expr:
     if least != 0 and fails == "none":
         raise InputError("--gap does not go with --fails none, where every search reaches the best score.")
     return least
+
+
+def _check_reach(request: Request, criterion: Criterion) -> None:
+    """Refuse a gap that the criterion's penalty rules out.
+
+    Every path holds the full model, and backward's also the best with one predictor fewer. Those fit at least as well
+    as an optimum that was missed, so they score worse by no more than the penalty on their extra predictors.
+    """
+    backward = "backward" in request.missing
+    held, least = request.predictors - backward, 1 if request.fails == "backward" else 2
+    rss, tss, s2 = symbols("rss tss s2", positive=True)
+    larger, smaller = (
+        criterion.formula(Terms(rss=rss, k=k, d=k, p=k + 1, n=Integer(request.rows), tss=tss, s2=s2))
+        for k in (held, least)
+    )
+    # Adjusted R² is 0 for the empty model, which every path holds too, and below 1 for the optimum.
+    bound = S.One if criterion.larger_is_better else expand_log(larger - smaller).expand()
+    # To reach its bound, backward would need two equally good first steps.
+    strict = criterion.larger_is_better or (backward and not request.ties)
+    if not bound.free_symbols and compare(request.gap, bound) + strict > 0:
+        raise InputError(
+            f"--gap is too large: under {criterion.label} with {request.predictors} predictors, a miss costs "
+            f"{'less than' if strict else 'at most'} {show(bound)}. Use a smaller gap, or leave out --criterion."
+        )

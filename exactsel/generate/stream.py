@@ -22,7 +22,7 @@ from exactsel.generate.tuning import tunings
 from exactsel.regression.criteria import Criterion
 
 _RESPONSES = 16  # tried on each design
-_PATIENCE = 4_000_000  # the work after which the search for one more example ends: about one unit an RSS
+_PATIENCE = 8_000_000  # the work after which the search for one more example ends; an RSS or a score is about 1
 _LARGEST_ENTRY = 99  # in hand work
 _SCALES = sorted({1, 2, 3, 4, 6, 8, *(unit * 10**power for unit in (5, 7, 10, 15, 20, 30) for power in range(6))})
 
@@ -65,13 +65,13 @@ def counterexamples(
 
 
 def _examples(request: Request, chance: Chance, count: int | None) -> Iterator[Example]:
-    run, effort, work = _Run(request, chance), 0, 0
-    while work < _PATIENCE:
+    run, effort = _Run(request, chance), 0
+    while run.work < _PATIENCE:
         if example := run.attempt(_Reach(effort)):
             yield example
-            effort, work = effort // 2, 0
+            effort, run.work = effort // 2, 0
         else:
-            effort, work = effort + 1, work + _RESPONSES * (2**request.predictors + 12)
+            effort += 1
     found = len(run.shapes)
     options = {"--gap": request.gap != 0, "--criterion": request.criterion, "--ties": request.ties}
     eased = [name for name, given in (options | {"--miss-at": request.miss_at}).items() if given]
@@ -113,10 +113,12 @@ class _Run:
     def __init__(self, request: Request, chance: Chance) -> None:
         self.request, self.chance = request, chance
         self.dealer = Dealer(chance, request.predictors)
+        self.work = 0  # since the last example. It is counted, not timed, so a run ends alike on every machine.
         self.shapes: set[tuple[int, ...]] = set()
 
     def attempt(self, reach: _Reach) -> Example | None:
         """Draw a design, and return the example of the first response that serves."""
+        self.work += 100 + 5 * 2**self.request.predictors
         design = draw_design(self.chance, self.request.predictors, self._style(reach))
         if design is None:
             return None
@@ -140,7 +142,7 @@ class _Run:
 
     def _fine(self, reach: _Reach) -> bool:
         """Tell whether to look for small differences of RSS, which a small fixed penalty calls for."""
-        return self.request.small_penalty and reach.level > 2
+        return self.request.relative_penalty <= 2 and reach.level > 2
 
     def _responses(self, design: Design, reach: _Reach) -> list[Coordinates]:
         responses = Responses(self.chance, design, self.request.rows if self.request.by_hand else None)
@@ -153,6 +155,7 @@ class _Run:
         if request.by_hand and sum(map(abs, y)) >= reach.largest_entry:
             return None
         table = design.rss_table(y)
+        self.work += len(table) + 12
         for lesson in self.chance.shuffled(lessons(table, request)):
             if (shape := _shape(table)) in self.shapes:
                 return None
@@ -178,9 +181,10 @@ class _Run:
             room = min(3 * scale * weight, 40)
             if request.by_hand and (room := min(room, reach.largest_entry - scale * weight)) < 1:
                 break
+            self.work += (10 + request.predictors) * (room if request.criterion else 3)
             yield scale, [min(first, room), *range(1, room + 1)]
         # The last resort under a small penalty. Halves of signs add up to whole numbers if there is an even count.
-        halving = self._fine(reach) and reach.level > 4
+        halving = request.relative_penalty < 1 and reach.level > 4
         if halving and request.by_hand and (25 * request.rows * grain).denominator == 1:
             yield Fraction(1, 2), [Fraction(1, 2) if weight % 2 else 1]
 

@@ -29,6 +29,10 @@ class MissingExtra(ExactselError, ImportError):
     """An optional library is not installed."""
 
 
+class LongSearchWarning(UserWarning):
+    """Best subset is expected to run for an hour or more. The message says how to shorten it."""
+
+
 @contextmanager
 def located(place: str) -> Iterator[None]:
     """Put `place` in front of the message of any error raised inside."""

@@ -10,9 +10,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from flint import fmpz, fmpz_mat
+
 from exactsel.regression.names import Model
 
 RESPONSE = -1
+_MANY = 6  # columns, from which FLINT's determinants are quicker than pivots
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +59,12 @@ class Tableau:
         i, j = self.held.index(a), self.held.index(b)
         return self.rows[max(i, j)][min(i, j)]
 
+    def block(self, rows: Sequence[int], columns: Sequence[int]) -> list[list[Any]]:
+        """Return the stored entries of some held columns, as a matrix."""
+        position = {column: i for i, column in enumerate(self.held)}
+        down, across = [position[a] for a in rows], [position[b] for b in columns]
+        return [[self.rows[i][j] if j < i else self.rows[j][i] for j in across] for i in down]
+
     def peek(self, columns: Sequence[int]) -> tuple[Any, int]:
         """Return the RSS and rank that `move(columns)` would have, without its cost."""
         if len(columns) > 1 or (self.aliased and columns[0] in self.basis):
@@ -74,10 +83,22 @@ class Tableau:
         Only the predictors in `keep` (by default, all that are held) can be moved afterwards.
         """
         wanted = set(self.held if keep is None else keep)
+        if len(columns) >= _MANY and not wanted and (fitted := self._by_determinants(columns)):
+            return fitted
         tableau = self if len(columns) == 1 else self._holding(wanted.union(columns))
         for i, column in enumerate(columns):
             tableau = tableau._toggle(column, wanted.union(columns[i + 1 :]))
         return tableau
+
+    def _by_determinants(self, columns: Sequence[int]) -> "Tableau | None":
+        """Add independent `columns` to a tableau of integers at once, by Sylvester's identity; else return None."""
+        if not isinstance(self.determinant, fmpz) or not {*columns}.isdisjoint(self.model):
+            return None
+        bordered, excess = [*columns, RESPONSE], self.determinant ** (len(columns) - 1)
+        if not (minor := fmpz_mat(self.block(columns, columns)).det()):
+            return None
+        corner = fmpz_mat(self.block(bordered, bordered)).det() / (excess * self.determinant)
+        return Tableau((RESPONSE,), [[corner]], minor / excess, self.unit, self.basis.union(columns), self.aliased)
 
     def _toggle(self, column: int, keep: set[int]) -> "Tableau":
         if not self.entry(column, column):

@@ -1,24 +1,33 @@
 """Best subset selection."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import chain, combinations, islice
+from functools import partial
+from itertools import accumulate, chain, combinations, islice
 
 from exactsel import limits
-from exactsel.errors import whole_number
+from exactsel.errors import InputError, whole_number
+from exactsel.extras import install_command
 from exactsel.regression.criteria import Criterion
 from exactsel.regression.listing import Listing
 from exactsel.regression.names import Model
 from exactsel.regression.problem import Problem
 from exactsel.regression.scored import Scored
-from exactsel.search.leaders import Leaders
+from exactsel.regression.tableau import Tableau
+from exactsel.search.ceilings import Ceilings
+from exactsel.search.dependence import Part, dependencies
+from exactsel.search.driver import Progress, Watch, drive
+from exactsel.search.filter.engines import can_compile
+from exactsel.search.leaders import Leaders, Standings
 from exactsel.search.listed import best_listed
 from exactsel.search.moves import size_limit
+from exactsel.search.plan import find_lowest, seconds_to_add
 from exactsel.search.results import Search, Step, choose, subset_counts, with_ties
-from exactsel.search.trees import Progress, branch_and_bound, every_subset
+from exactsel.search.trees import Enumeration, Subtree, every_subset
 
-_FEW = 2_000  # models; up to here enumeration is no slower than setting up the full model
+_FEW = 256  # models; up to here enumeration is no slower than setting up the filter
+_ADVISED_SECONDS = 60
+_ADVISED_MODELS = 100_000  # where each is fitted exactly
 
 
 def best_subset(
@@ -27,12 +36,15 @@ def best_subset(
     *,
     max_size: int | None = None,
     top: int = 1,
+    winner_only: bool = False,
     progress: Progress | None = None,
 ) -> Search:
     """Find the model of lowest RSS of each size, and select the best score of all subsets.
 
     Each step's `candidates` are the best `top` of its size. Under `press` and `given` models are ranked by score.
-    Of equals the smaller model wins, then the first in dictionary order of column positions.
+    Of equals the smaller model wins, then the first in dictionary order of column positions. With `winner_only` the
+    criterion prunes the search, and the only step is that of the selected size. A search that is likely to take
+    hours gives a `LongSearchWarning` in its first seconds.
 
     >>> from exactsel import worked_example
     >>> search = best_subset(worked_example())
@@ -41,45 +53,77 @@ def best_subset(
     """
     problem = problem.replace(criterion=criterion)
     most, top = size_limit(problem, max_size), whole_number("--top", top, 1, limits.TOP)
+    if winner_only and top > 1:
+        raise InputError("--winner-only leaves out the runners-up that --top asks for. Give one of the two.")
     if isinstance(problem.source, Listing):
-        return replace(best_listed(problem, problem.source, most, top), max_size=max_size)
-    dependent = most > 0 and problem.scored(problem.full).slopes < len(problem.names)
+        search = replace(best_listed(problem, problem.source, most, top), max_size=max_size)
+    else:
+        steps, selection, unsettled = _search(problem, most, top, winner_only, progress)
+        search = Search("best", problem, steps, selection, max_size=max_size, unsettled=unsettled)
+    if winner_only and search.selection:
+        steps = tuple(step for step in search.steps if step.size == search.selected.size)
+        return replace(search, steps=steps, winner_only=True)
+    return search
+
+
+def _search(
+    problem: Problem, most: int, top: int, winner_only: bool, progress: Progress | None
+) -> tuple[tuple[Step, ...], Step | None, str | None]:
+    counts, whole = subset_counts(problem, most), Part(problem.gram.state(problem.forced), list(problem.units))
+    few, watch = sum(counts.values()) <= _FEW, Watch(progress, partial(_advice, problem, counts, winner_only))
     # A dependent model can outscore the lowest RSS of its size. Dropping its aliased columns keeps that score,
     # so the smaller sizes cover it, unless those columns cannot leave their factor.
-    by_rank = dependent and any(len(unit) > 1 for unit in problem.units)
-    counts, report = subset_counts(problem, most), progress or (lambda share: None)
-    if problem.criterion.by_rss and problem.gram.possible and not by_rank and sum(counts.values()) > _FEW:
-        leaders = {size: Leaders(top) for size in counts}
-        root = problem.gram.state(problem.full, keep=[*chain(*problem.units)])
-        if len(root.model) in leaders:
-            leaders[len(root.model)].offer(root.rss, root.model, root.rank)
-        branch_and_bound(root, list(problem.units), leaders, report)
-        steps = contenders = [_step(problem, leaders[size]) for size in counts]
+    by_rank = any(len(unit) > 1 for unit in whole.units)
+    if few or not _can_prune(problem):
+        standings = Standings(top, by_rank)
+        if few:
+            for state in every_subset(whole.root, whole.units, most):
+                _offer(problem, standings, state)
+        else:
+            drive(Enumeration(most, partial(_offer, problem, standings)), Subtree(whole.root, (), whole.units), watch)
+        dependent = most > 0 and problem.scored(problem.full).slopes < len(problem.names)
     else:
-        steps, contenders = _enumerate(problem, most, top, report)
-    selection, unsettled = choose(contenders)
+        relations = dependencies(whole)
+        aliased = len(whole.root.aliased) + len(relations)
+        dependent, by_rank = aliased > 0, by_rank and bool(relations)
+        prune = winner_only and not problem.givens.relative
+        standings = Standings(top, by_rank, Ceilings.of_problem(problem, aliased) if prune else None)
+        find_lowest(whole, relations, counts, standings, watch)
+    watch.finish()
+    steps = [_step(problem, leaders) for _, leaders in sorted(standings.of_size.items()) if leaders.kept]
+    # The best score is among the best of each size and rank.
+    ranked = [leaders for leaders in standings.of_rank.values() if leaders.kept]
+    selection, unsettled = choose([_step(problem, of) for of in ranked] if len(ranked) > len(steps) else steps)
     if selection and dependent and problem.criterion.penalty is None:
         tied = [selection.model, *selection.tied]
         wider = chain(*(islice(_same_span(problem, model, most), limits.TIES + 1) for model in tied))
         selection = with_ties(selection, [*tied, *wider], selection.more_ties)
-    return Search("best", problem, tuple(steps), selection, max_size=max_size, unsettled=unsettled)
+    return tuple(steps), selection, unsettled
 
 
-def _enumerate(problem: Problem, most: int, top: int, progress: Progress) -> tuple[list[Step], list[Step]]:
-    """Return the best of each size, and the best of each size and rank, among which is the best score."""
-    criterion, share = problem.criterion, 1 / sum(subset_counts(problem, most).values())
-    by_size = defaultdict[int, Leaders](lambda: Leaders(top))
-    by_rank = defaultdict[tuple[int, int], Leaders](lambda: Leaders(1))
-    for state in every_subset(problem.gram.state(problem.forced), list(problem.units), most):
-        model, value = state.model, state.rss
-        if not criterion.by_rss:
-            score = Scored(problem, model, value, state.rank).inner_score(criterion)
-            value = (True, value) if score is None else (False, score)  # Models with no score come last, by RSS.
-        by_size[len(model)].offer(value, model, state.rank)
-        by_rank[len(model), state.rank].offer(value, model, state.rank)
-        progress(share)
-    steps = [_step(problem, by_size[size]) for size in sorted(by_size)]
-    return steps, steps if len(by_rank) == len(steps) else [_step(problem, leaders) for leaders in by_rank.values()]
+def _can_prune(problem: Problem) -> bool:
+    return problem.criterion.by_rss and problem.gram.possible
+
+
+def _offer(problem: Problem, standings: Standings, state: Tableau) -> None:
+    model, rss = state.model, state.rss
+    standings.offer(rss if problem.criterion.by_rss else problem.press(model, rss), model, state.rank)
+
+
+def _advice(problem: Problem, counts: Mapping[int, int], winner_only: bool) -> str:
+    """Return the ways to shorten a search."""
+    prunes = _can_prune(problem)
+    sizes = [
+        size
+        for size, models in zip(counts, accumulate(counts.values()))
+        if (seconds_to_add(models) <= _ADVISED_SECONDS if prunes else models <= _ADVISED_MODELS)
+    ]
+    advice = f"To shorten it, set --max-size; with --max-size {sizes[-1]} it should end within minutes."
+    if prunes and not winner_only:
+        advice += " If the best of each size is not needed, --winner-only is quicker."
+    if prunes and not can_compile():
+        advice += f" A compiled search is much quicker: {install_command('fast')}"
+    return advice
 
 
 def _step(problem: Problem, leaders: Leaders) -> Step:

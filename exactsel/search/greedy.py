@@ -83,14 +83,15 @@ def _path(problem: Problem, adding: bool, most: int) -> Iterator[Step]:
     state = problem.source.state(problem.forced if adding else problem.full, keep=free)
     yield Step.of(scored(problem, state))
     while moves := open_moves(problem, state, adding, most):
-        tied = _best_moves(moves)
+        tied = best_moves(moves)
         move = by_tie_rule(tied)
         yield Step.of(move, (other.model for other in tied), moves)
         free -= {*changed(move)}
         state = state.move(changed(move), keep=free)
 
 
-def _best_moves(moves: Sequence[Move]) -> list[Move]:
+def best_moves(moves: Sequence[Move]) -> list[Move]:
+    """Return the moves that tie for the best."""
     if len({move.size for move in moves}) == 1:
         return lowest_rss(moves, by_score=moves[0].problem.criterion.name == "given")
     # Factors of different widths: RSS alone would favour the widest, so the criterion ranks them.

@@ -1,51 +1,118 @@
 """Two exact walks over the subsets: branch and bound by dropping, and plain enumeration by adding."""
 
-from collections.abc import Callable, Iterator, Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import chain
-from operator import itemgetter
+from typing import NamedTuple
 
+from exactsel.exact.surd import Number
 from exactsel.regression.names import Model
-from exactsel.regression.tableau import Tableau
-from exactsel.search.leaders import Leaders
+from exactsel.regression.tableau import RESPONSE, Tableau
+from exactsel.search.driver import Progress as Progress
+from exactsel.search.leaders import Standings
 
-Progress = Callable[[float], None]  # is told each further share of the work that is done
+
+class Subtree(NamedTuple):
+    """The model that moving `unit` makes of `parent`, and all that moving some of `free` makes of that."""
+
+    parent: Tableau
+    unit: Model
+    free: Sequence[Model]
+    floor: Number = 0  # none of them has a lower RSS
+
+    def root(self) -> Tableau:
+        return self.parent.move(self.unit, keep=[*chain(*self.free)])
 
 
-def every_subset(root: Tableau, units: list[Model], most: int) -> Iterator[Tableau]:
+def every_subset(root: Tableau, units: Sequence[Model], most: int) -> Iterator[Tableau]:
     """Yield `root` and each model of at most `most` predictors that adds some of `units` to it."""
     yield root
-    size = len(root.model)
-    for i, unit in enumerate(units):
-        if size + len(unit) <= most:
-            later = [other for other in units[i + 1 :] if size + len(unit) + len(other) <= most]
-            yield from every_subset(root.move(unit, keep=[*chain(*later)]), later, most)
+    for subtree in _additions(root, units, most):
+        yield from every_subset(subtree.root(), subtree.free, most)
 
 
-def branch_and_bound(
-    node: Tableau, units: list[Model], leaders: Mapping[int, Leaders], progress: Progress, share: float = 1.0
-) -> None:
-    """Offer `leaders` every model that drops some of `units` from `node` and could be kept.
+def _additions(node: Tableau, units: Sequence[Model], most: int) -> list[Subtree]:
+    room = most - len(node.basis) - len(node.aliased)
+    return [
+        Subtree(node, unit, [other for other in units[i + 1 :] if len(unit) + len(other) <= room])
+        for i, unit in enumerate(units)
+        if len(unit) <= room
+    ]
+
+
+class _ExactWalk(ABC):
+    budget, threads = 500, 1
+
+    @abstractmethod
+    def visit(self, subtree: Subtree) -> list[Subtree]:
+        """Deal with the top of a subtree, and return what lies below it, the most promising first."""
+
+    def step(self, subtree: Subtree, budget: int) -> tuple[int, list[Subtree]]:
+        left, work = [subtree], 0
+        while left and work <= budget:
+            below = self.visit(left.pop())
+            left += reversed(below)
+            work += 1 + len(below)
+        return work, left[::-1]
+
+
+class Enumeration(_ExactWalk):
+    """Shows `meet` each model of at most `most` predictors."""
+
+    def __init__(self, most: int, meet: Callable[[Tableau], None]) -> None:
+        self.most, self.meet = most, meet
+
+    def visit(self, subtree: Subtree) -> list[Subtree]:
+        self.meet(node := subtree.root())
+        return _additions(node, subtree.free, self.most)
+
+
+class BranchAndBound(_ExactWalk):
+    """Offers the standings every model of some `sizes` that they could keep, except the one at the very top.
 
     Dropping a predictor never lowers RSS, so a model's RSS bounds that of all below it. With the units sorted
     dearest first, child i drops the i-th and may drop only later ones: the largest subtrees get the worst bounds.
+    Standings by rank need a tree in which no free column is aliased, or stands in for one that is.
     """
-    model = node.model
-    drops = sorted(((*node.peek(unit), unit) for unit in sorted(units)), key=itemgetter(0), reverse=True)
-    for i in reversed(range(len(drops))):
-        rss, rank, unit = drops[i]
-        child = tuple(column for column in model if column not in unit)
-        if len(child) in leaders:
-            leaders[len(child)].offer(rss, child, rank)
-        later = [drop[2] for drop in drops[i + 1 :]]
-        free = sorted(chain(*later))
-        fixed = [column for column in child if column not in free]
-        # Of the models of a size below the child, the first in dictionary order keeps the earliest free columns.
-        if any(
-            leaders[size].admits(rss, tuple(sorted(fixed + free[: size - len(fixed)])))
-            for size in range(len(fixed), len(child))
-            if size in leaders
-        ):
-            branch_and_bound(node.move(unit, keep=free), later, leaders, progress, share / 2 ** (i + 1))
-        else:
-            progress(share / 2 ** (i + 1))
-    progress(share / 2 ** len(drops))
+
+    def __init__(self, sizes: Collection[int], standings: Standings) -> None:
+        self.sizes, self.standings = sizes, standings
+
+    def visit(self, subtree: Subtree) -> list[Subtree]:
+        parent, dropped, units, floor = subtree
+        model, aliased = [column for column in parent.model if column not in dropped], len(parent.aliased)
+        if not self._is_open(model, aliased, floor, dict.fromkeys(chain(*units), 0)):
+            return []
+        node = subtree.root()
+        drops, rss = {unit: node.peek(unit) for unit in units}, node.rss
+        # A unit that is orthogonal to all the others costs the same whatever else is dropped. If all are, the bound
+        # is reached, and that prunes ties. They go last, so that the others are soon out of the way.
+        apart = {unit for unit in units if _is_apart(node, unit)}
+        costs = {
+            column: (drops[unit][0] - rss) / len(unit) if unit in apart else 0 for unit in units for column in unit
+        }
+        if apart and not self._is_open(model, aliased, rss, costs):
+            return []
+        below: list[Subtree] = []
+        for unit in sorted(units, key=lambda unit: (unit not in apart, drops[unit][0], -unit[0])):
+            rss, rank = drops[unit]
+            if len(model) - len(unit) in self.sizes:
+                self.standings.offer(rss, tuple(column for column in model if column not in unit), rank)
+            below.append(Subtree(node, unit, [earlier.unit for earlier in below], rss))
+        return below[1:]
+
+    def _is_open(self, model: list[int], aliased: int, bound: Number, costs: dict[int, Number]) -> bool:
+        """Tell whether a wanted model may lie below `model`, if each column that is dropped adds at least its cost."""
+        # Of the models that reach the bound, the first in dictionary order drops the latest of the cheapest columns.
+        left = list(model)
+        for column in sorted(costs, key=lambda column: (costs[column], -column)):
+            left.remove(column)
+            bound += costs[column]
+            if len(left) in self.sizes and self.standings.admits(bound, tuple(left), len(left) - aliased):
+                return True
+        return False
+
+
+def _is_apart(node: Tableau, unit: Model) -> bool:
+    others = (other for other in node.held if other != RESPONSE and other not in unit)
+    return node.basis.issuperset(unit) and not any(node.entry(column, other) for other in others for column in unit)

@@ -1,0 +1,143 @@
+"""Problems on which best subset is hard, and ways to steer which walk answers them."""
+
+from fractions import Fraction
+from math import inf
+from random import Random
+
+from sympy import sqrt
+
+from exactsel import Problem, best_subset
+from exactsel.search import best, plan
+from exactsel.search.filter import engines
+
+TINY = Fraction(1, 10**30)
+
+
+def noise(random, rows, count, bound=99):
+    return [[random.randint(-bound, bound) for _ in range(rows)] for _ in range(count)]
+
+
+def orthogonal(count, rows=32):
+    return [[(-1) ** (i & j).bit_count() for i in range(rows)] for j in range(1, count + 1)]
+
+
+def mix(columns, weights):
+    return [sum(weight * value for weight, value in zip(weights, row)) for row in zip(*columns)]
+
+
+def mirrored(random, count):
+    """Swapping the two halves of the rows swaps columns in pairs, so models tie in pairs."""
+    columns = [side for column in noise(random, 24, count // 2) for side in (column, column[12:] + column[:12])]
+    random.shuffle(columns)
+    return columns, noise(random, 12, 1)[0] * 2
+
+
+def nudged(random, columns, y):
+    return columns, [value + TINY * random.randint(-99, 99) for value in y]
+
+
+def close(random, count, gap):
+    columns, y = mirrored(random, count)
+    common = noise(random, 12, 1)[0] * 2
+    return nudged(random, [mix([column, common], [gap, 1]) for column in columns], y)
+
+
+def rescaled(random, count):
+    columns, y = nudged(random, *mirrored(random, count))
+    *columns, y = (mix([column], [Fraction(10) ** random.choice([-400, 0, 400])]) for column in (*columns, y))
+    return columns, y
+
+
+def unequal_effects(random, count):
+    """Squares of the smaller effects underflow."""
+    *columns, rest = orthogonal(count + 1)
+    weights = [Fraction(random.randint(1, 9), 10 ** random.choice([0, 120, 160, 330])) for _ in columns]
+    return [mix([column, rest], [1, 0]) for column in columns], mix([*columns, rest], [*weights, 1])
+
+
+def equal_effects(random, count):
+    columns = orthogonal(count + 1)
+    y = mix(columns, [random.choice([0, 1, 1, -1, 2]) for _ in columns])
+    return [mix(columns[:2], [1, 1]), *columns[1:count]], y
+
+
+def perfect(random, count):
+    columns = noise(random, 20, count)
+    return columns, mix(random.sample(columns, 3), [1, 2, -1])
+
+
+def dependent(random, count):
+    *columns, y = noise(random, 20, count - 2)
+    columns += [columns[0], mix(columns[1:4], [1, 1, 2]), [7] * 20]
+    random.shuffle(columns)
+    return columns, y
+
+
+def plain(random, count, rows=20, bound=99):
+    *columns, y = noise(random, rows, count + 1, bound)
+    return columns, [bound + 1, *y[1:]]
+
+
+def roots(random, count):
+    columns, y = mirrored(random, min(count, 6))
+    return [[sqrt(2) * column[0], *column[1:]] for column in columns[:2]] + columns[2:], y
+
+
+KINDS = {
+    "ordinary": plain,
+    "exact ties": mirrored,
+    "near ties": lambda random, count: nudged(random, *mirrored(random, count)),
+    "correlated near ties": lambda random, count: close(random, count, Fraction(1, 10**4)),
+    "nearly dependent": lambda random, count: close(random, count, Fraction(1, 10**9)),
+    "huge and tiny scales": rescaled,
+    "unequal effects": unequal_effects,
+    "equal effects": equal_effects,
+    "perfect fit": perfect,
+    "nearly perfect fit": lambda random, count: nudged(random, *perfect(random, count)),
+    "dependent": dependent,
+    "more columns than rows": lambda random, count: plain(random, count, rows=count - 2),
+    "small integers": lambda random, count: plain(random, count, rows=count, bound=1),
+    "square roots": roots,
+}
+
+
+def hard(kind, seed, count=8, factors=0, **options):
+    """Return a problem of about `count` columns, and two or three more for each factor."""
+    random = Random(seed)
+    columns, y = KINDS[kind](random, count)
+    data = {f"x{i}": column for i, column in enumerate(columns)}
+    for i in range(factors):
+        data[f"f{i}"] = ["abcd"[(row // (i + 1)) % (3 + i % 2)] for row in range(len(y))]
+    names = random.sample(list(data), len(data))
+    factor = [name for name in names if name[0] == "f"]
+    return Problem({name: data[name] for name in names}, y, factor=factor, factors="together", **options)
+
+
+def outline(search):
+    """Return all that a search reports."""
+    return [
+        (
+            step.model,
+            step.inner_rss,
+            step.slopes,
+            step.tied,
+            step.more_ties,
+            [(c.model, c.rss) for c in step.candidates],
+        )
+        for step in (*search.steps, search.selected)
+    ]
+
+
+def answer(monkeypatch, walk, problem, compiled=False, **options):
+    """Return the outline of best subset by one walk: enumerating, dropping, adding, exact, or as planned."""
+    with monkeypatch.context() as patch:
+        patch.setattr(best, "_FEW", inf if walk == "enumerating" else 0)
+        patch.setattr(engines, "can_compile", lambda: compiled)
+        patch.setattr(engines, "is_loaded", lambda: compiled)
+        if walk in ("dropping", "exact"):
+            patch.setattr(plan, "seconds_to_add", lambda models: inf)
+        if walk == "exact":
+            patch.setattr(plan, "for_dropping", lambda root, columns: None)
+        if walk == "adding":
+            patch.setattr(plan, "seconds_to_add", lambda models: -inf)
+        return outline(best_subset(problem, **options))

@@ -75,9 +75,10 @@ def approximate(node: Node, values: Mapping[str, Number]) -> fmpq:
             break
     if not ball.is_finite():
         raise InputError("the value is not defined: it takes a logarithm or root of a number out of range.")
-    if ball.contains(0):
+    least = arb(10) ** -limits.EXPONENT
+    if ball.contains(0) and abs(ball) < least:
         return fmpq(0)
-    if not arb(10) ** -limits.EXPONENT < abs(ball) < arb(10) ** limits.EXPONENT:
+    if not least < abs(ball) < 1 / least or ball.rel_accuracy_bits() <= 4 * APPROXIMATE_DIGITS:
         raise LimitError(f"a value's exponent is past the limit of {limits.EXPONENT:,}.")
     value = rational(ball)
     unit = fmpq(10) ** (leading_place(value) + 1 - APPROXIMATE_DIGITS)

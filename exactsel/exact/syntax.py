@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from unicodedata import normalize
 
 from flint import fmpq, fmpz
 
@@ -17,6 +18,7 @@ _SYNONYMS |= {"√": "sqrt", r"\sqrt": "sqrt", r"\dfrac": r"\frac", r"\tfrac": r
 _SYMBOL = re.compile("|".join(map(re.escape, [*_SYNONYMS, r"\frac", *"+-*/^()"])))
 _CALL = re.compile(rf"(?:{'|'.join(FUNCTIONS)})(?=\s*[({{])")
 _UNSIGNED = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+_END = r"(?![^\W⁰¹²³⁴⁵⁶⁷⁸⁹])"  # of a name
 _WORD = re.compile(r"\w[\w.]*")
 
 
@@ -70,7 +72,7 @@ def parse(text: str, names: Iterable[str] = ()) -> Node:
 def _tokens(text: str, names: list[str]) -> Iterator[Node]:
     # A name that is itself a number, such as a column headed 2020, must stand in backquotes.
     usable = sorted((name for name in names if name and not DECIMAL.fullmatch(name)), key=len, reverse=True)
-    alternatives = "|".join(re.escape(name) + (r"(?!\w)" if name[-1].isalnum() else "") for name in usable) or "(?!)"
+    alternatives = "|".join(re.escape(name) + _END * name[-1].isalnum() for name in usable) or "(?!)"
     rest = text.strip()
     while rest:
         name = re.match(alternatives, rest) or re.match(alternatives, rest, re.IGNORECASE)
@@ -80,6 +82,10 @@ def _tokens(text: str, names: list[str]) -> Iterator[Node]:
         elif name and not (call and call.end() >= name.end()):
             match = name
             yield Node("name", value=names[find_name(name[0], names)])
+        elif match := re.match("[⁰¹²³⁴⁵⁶⁷⁸⁹]+", rest):
+            yield from (Node("^"), Node("number", value=read_decimal(normalize("NFKC", match[0]))))
+        elif names and (match := re.match(r":|I(?=\()", rest)):  # R's x1:x2 and I(x^2)
+            yield from [Node("*")] * (match[0] == ":")
         elif match := call or _SYMBOL.match(rest):
             yield Node(_SYNONYMS.get(match[0], match[0]))
         elif match := _UNSIGNED.match(rest):
@@ -95,11 +101,15 @@ def find_name(name: str, names: list[str] | tuple[str, ...], kind: str = "column
     """Return the position of `name`. Letter case and spaces are ignored where that leaves one match."""
     if name in names:
         return names.index(name)
-    wanted = "".join(name.casefold().split())
-    matches = [i for i, known in enumerate(names) if "".join(known.casefold().split()) == wanted]
+    wanted = _folded(name)
+    matches = [i for i, known in enumerate(names) if _folded(known) == wanted]
     if len(matches) != 1:
         raise unknown(kind, name, names)
     return matches[0]
+
+
+def _folded(name: str) -> str:
+    return "".join(normalize("NFC", name).casefold().split())
 
 
 class _Parser:

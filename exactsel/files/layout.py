@@ -5,7 +5,8 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
+from operator import itemgetter
 from typing import Any, TypeAlias
 
 from exactsel import limits
@@ -20,7 +21,8 @@ Row: TypeAlias = tuple[int, list[Any]]  # its number in the file, and its cells
 HEAD = 200  # rows among which the header is sought
 _TYPICAL = 12  # rows from which a column's kind is judged
 _WORDY = re.compile(r"[\W_]*[^\W\d_]")
-_REMARK = re.compile(r"(?i)\s*(?:#\s|\*+\s*[^\W\d]|(?:sources?|notes?)\s*[:.]|(?:table|page)\s+[0-9])")
+_HEADING = re.compile(r"[^\w.]*(?:[^\W\d_](?![0-9.]+$)|[%$€£°][\W_]*$)")  # l04 is a typo
+_REMARK = re.compile(r"(?i)\s*(?:#\s|```|\*+\s*[^\W\d]|(?:sources?|notes?)\s*[:.]|(?:table|page)\s+[0-9])")
 _YEAR = re.compile(r"(?:1[89]|2[01])[0-9]{2}")
 
 
@@ -40,8 +42,8 @@ def arrange(
     is known. `spaced` cells are words, so a title has many. With `counted`, row labels that have no header cell
     may be numbers. Cells stay as they are if they fit into one `batch`; otherwise they must be text.
     """
-    rows = (row for row in source if not _blank(row[1]))
-    head = list(islice(rows, HEAD))
+    rows = iter(source)
+    head = list(islice((row for row in rows if not _blank(row[1])), HEAD))
     if not head:
         raise InputError("there is no table in it.")
     if max(len(cells) for _, cells in head) > limits.TABLE_COLUMNS:
@@ -59,11 +61,13 @@ def arrange(
     body = head[len(titles) + (at is not None) :]
     if at is not None and header is None and shape.lacks_corner(head[at][1]):
         _check_labels(body, unit, counted)
+    units = list(takewhile(shape.is_subheading, body))
     remarks: list[Row] = []
-    fitted = _fitted(chain(body, rows), names, unit, remarks, spaced)
-    numbers, columns = _gathered(fitted, len(names), batch)
+    parts = (_fitted(part, names, unit, remarks, spaced) for part in batches(chain(body[len(units) :], rows), batch))
+    numbers, columns = _gathered(filter(None, parts), len(names))
     used = [i for i, name in enumerate(names) if name or not all(map(_empty, columns[i]))]
-    notes = [_skipped(part, unit, where) for part, where in [(titles, "above"), (remarks, "below")] if part]
+    skipped = {"text above the table": titles, "a second row of headings": units, "text below the table": remarks}
+    notes = [_skipped(part, unit, what) for what, part in skipped.items() if part]
     place = partial(_place, unit, numbers)
     return Table([names[i] for i in used], [columns[i] for i in used], place, notes=tuple(notes))
 
@@ -113,6 +117,12 @@ class _Shape:
             return False
         return any(_kind(cells[i]) == "number" for i in self.numeric)
 
+    def is_subheading(self, row: Row) -> bool:
+        """Tell whether a row below the header gives units or descriptions: several words above numbers, and no number."""
+        cells = row[1]
+        above = [cells[i] for i in self.numeric if i < len(cells) and _kind(cells[i]) != "missing"]
+        return len(above) > 1 and all(isinstance(cell, str) and _HEADING.match(cell) for cell in above)
+
     def lacks_corner(self, cells: list[Any]) -> bool:
         """Tell whether a header has no cell above the row labels, as R writes it."""
         return len(cells) == self.length - 1 and not all(_empty(row[-1]) for row in self.typical)
@@ -144,8 +154,9 @@ class _Shape:
         cells = self.aligned(written)
         words = self._words(cells)
         filled = _filled(cells[: self.length])
+        distinct = _filled(list(set(cells[: self.length])))
         fits = words > 0 and 2 * filled > self.full and (len(cells) == self.length or not spaced)
-        return fits, filled if words else 0, words
+        return fits, distinct if words else 0, words
 
     def _years(self) -> bool:
         if self.start == len(self.head):
@@ -175,21 +186,26 @@ def _is_remark(cells: list[Any], spaced: bool) -> bool:
     )
 
 
-def _fitted(rows: Iterator[Row], names: list[str], unit: str, remarks: list[Row], spaced: bool) -> Iterator[Row]:
-    """Yield the rows, each as long as the header. Those that are remarks below the table go to `remarks`."""
-    width = len(names)
-    for row in rows:
-        cells = row[1]
-        if len(cells) == width and cells[-1] != "" and not remarks:
-            yield row
+def _fitted(rows: list[Row], names: list[str], unit: str, remarks: list[Row], spaced: bool) -> list[Row]:
+    """Return the rows that are not blank, each as long as the header. What may be remarks goes to `remarks`."""
+    width, lines = len(names), list(map(itemgetter(1), rows))
+    if not remarks and set(map(len, lines)) == {width} and not any(map(_empty, map(itemgetter(-1), lines))):
+        return rows
+    kept = []
+    for row, cells in zip(rows, lines):
+        if len(cells) == width and not _empty(cells[-1]) and not remarks:
+            kept.append(row)
+        elif _blank(cells):
+            continue
         elif (_is_remark(cells, spaced) and (len(cells) != width or 2 * _filled(cells) <= width)) or (
             remarks and not any(_kind(cell) == "number" for cell in cells)
         ):
             remarks.append(row)
         else:
             # Data follow, so what seemed to be remarks is part of the table.
-            yield from (_padded(held, names, unit) for held in [*remarks, row])
+            kept += [_padded(held, names, unit) for held in [*remarks, row]]
             remarks.clear()
+    return kept
 
 
 def _padded(row: Row, names: list[str], unit: str) -> Row:
@@ -203,14 +219,14 @@ def _padded(row: Row, names: list[str], unit: str) -> Row:
     return number, (cells + [""] * len(names))[: len(names)]
 
 
-def _gathered(rows: Iterator[Row], width: int, batch: int | None) -> tuple[Sequence[int], list[Sequence[Any]]]:
-    numbers = array("q")
-    parts = batches(rows, batch)
-    first = next(parts, [])
-    if batch is None or len(first) < batch:
+def _gathered(parts: Iterator[list[Row]], width: int) -> tuple[Sequence[int], list[Sequence[Any]]]:
+    """Return each row's number, and the columns."""
+    first, second = next(parts, []), next(parts, None)
+    if second is None:
         return [number for number, _ in first], list(zip(*(cells for _, cells in first))) or [()] * width
+    numbers = array("q")
     blocks: list[list[str]] = [[] for _ in range(width)]
-    for part in chain([first], parts):
+    for part in chain([first, second], parts):
         places, lines = zip(*part)
         numbers.extend(places)
         for column, cells in zip(blocks, zip(*lines)):
@@ -218,7 +234,7 @@ def _gathered(rows: Iterator[Row], width: int, batch: int | None) -> tuple[Seque
     return numbers, [Cells(len(numbers), column) for column in blocks]
 
 
-def _skipped(rows: list[Row], unit: str, where: str) -> str:
+def _skipped(rows: list[Row], unit: str, what: str) -> str:
     first, last = rows[0][0], rows[-1][0]
     span = f"{unit.title()} {first} is" if first == last else f"{unit.title()}s {first} to {last} are"
-    return f"{span} skipped, as text {where} the table."
+    return f"{span} skipped, as {what}."

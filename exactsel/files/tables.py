@@ -3,29 +3,25 @@
 import csv
 import io
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import TextIO
 
 from exactsel import limits
 from exactsel.errors import InputError, LimitError, one_of
 from exactsel.files.layout import HEAD, Row, arrange
+from exactsel.files.spaced import Splitter, splitter, unquoted
 from exactsel.files.text import open_text
 from exactsel.files.workbooks import WORKBOOKS, read_sheet
+from exactsel.regression.lazy import batches
 from exactsel.regression.names import name_list, undecorated
 from exactsel.regression.notation import MARKS, unwrapped
 from exactsel.regression.table import Table
 
 DELIMITERS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "space": " "}
 
-_RULE = re.compile(r"(?=.*(?:-{3}|={3}|─{3}|\|.*-|-.*\|))[\s|:+=─-]*")
-_QUOTED = r'"(?:[^"\\]|\\.|"")*+"'
-_NARROW = re.compile(rf"{_QUOTED}(?![^ \t\n])|[^ \t\n\f]+")
-_WIDE = re.compile(rf"{_QUOTED}(?![^ \t\n])|[^ \t\n\f]+(?: [^ \t\n\f]+)*")
 _SAMPLE = 20_000  # characters from which the delimiter is told
 
 
@@ -65,23 +61,23 @@ def parse_table(text: str, first_line: int = 1, reading: Reading | None = None) 
 def _parse(file: TextIO, first_line: int, reading: Reading) -> Table:
     if reading.sheet is not None:
         raise InputError(f"--sheet goes with a workbook: {', '.join(WORKBOOKS)}.")
-    lines = _lines(file, first_line)
+    lines: Iterator[str] = chain.from_iterable(_lines(file, first_line))
     head = list(islice(lines, HEAD))
     delimiter = _delimiter(head) if reading.delimiter is None else _named(reading.delimiter)
     lines = chain(head, lines)
     ruled = None
     if delimiter == "|":
         rows = _split(lines, first_line, _markdown_cells)
-        ruled = next((i for i in range(1, len(head)) if _RULE.fullmatch(head[i]) and head[i - 1].strip()), None)
+        ruled = next((i for i in range(1, len(head)) if _is_rule(head[i]) and "|" in head[i - 1]), None)
     elif delimiter == " ":
-        rows = _split(lines, first_line, min(_words, partial(_words, pattern=_WIDE), key=partial(_ragged, head)))
+        rows = _split(lines, first_line, splitter([line for line in head if line.strip() and not _is_rule(line)]))
     else:
-        rows = _delimited(lines, first_line, delimiter)
+        rows = chain.from_iterable(_delimited(lines, first_line, delimiter))
     table = arrange(
         rows,
         "line",
         headless=reading.names is not None,
-        header=None if ruled is None or "|" not in head[ruled - 1] else first_line + ruled - 1,
+        header=None if ruled is None else first_line + ruled - 1,
         spaced=delimiter == " ",
         # A decimal comma without quotes would also make every row one cell longer than the header.
         counted=delimiter != "," or any(line.startswith('"') for line in head[-1:]),
@@ -111,15 +107,18 @@ def _named(delimiter: str) -> str:
     return delimiter if delimiter in DELIMITERS.values() else DELIMITERS[one_of("delimiter", delimiter, DELIMITERS)]
 
 
-def _lines(file: TextIO, first_line: int) -> Iterator[str]:
-    for number, line in enumerate(iter(partial(file.readline, limits.LINE_LENGTH + 1), ""), first_line):
-        if len(line) > limits.LINE_LENGTH:
-            raise LimitError(f"line {number} is longer than the limit of {limits.LINE_LENGTH:,} characters.")
-        yield line
+def _lines(file: TextIO, first_line: int) -> Iterator[list[str]]:
+    """Yield the lines, without their ends, many at a time."""
+    while text := file.read(_SAMPLE):
+        lines = (text + file.readline(limits.LINE_LENGTH + 1)).removesuffix("\n").split("\n")
+        first_line += len(lines)
+        if len(lines[-1]) > limits.LINE_LENGTH:
+            raise LimitError(f"line {first_line - 1} is longer than the limit of {limits.LINE_LENGTH:,} characters.")
+        yield lines
 
 
 def _delimiter(head: Sequence[str]) -> str:
-    filled = [re.sub(" +", " ", line.strip(" \n")) for line in head if line.strip()]
+    filled = [re.sub(" +", " ", line.strip(" ")) for line in head if line.strip()]
     if any(line.lstrip().startswith("|") for line in filled):
         return "|"
     sample = "\n".join(filled)[:_SAMPLE]
@@ -132,45 +131,35 @@ def _delimiter(head: Sequence[str]) -> str:
     return str(dialect.delimiter) if dialect and dialect.delimiter in present else present[0]
 
 
-def _delimited(lines: Iterator[str], first_line: int, delimiter: str) -> Iterator[Row]:
-    """Yield the rows. Only a line with quotes needs the csv module, which is slower than splitting."""
-    numbered = enumerate(lines, first_line)
-    for number, line in numbered:
-        if '"' not in line:
-            yield number, line.removesuffix("\n").split(delimiter)
+def _delimited(lines: Iterator[str], number: int, delimiter: str) -> Iterator[Iterable[Row]]:
+    """Yield the rows, many at a time. Only quotes need the csv module, which is slower than splitting."""
+    for batch in batches(lines):
+        if '"' not in "".join(batch):
+            yield enumerate(map(str.split, batch, repeat(delimiter)), number)
+            number += len(batch)
             continue
-        rest = chain([line.rstrip(" \n") + "\n"], (later for _, later in numbered))
-        try:
-            yield number, next(csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True))
-        except csv.Error as error:
-            raise InputError(f"line {number}: a quotation mark is not closed at the end of its cell.") from error
+        ended = (line.rstrip(" ") + "\n" for line in chain(batch, lines))  # A cell may run on past the batch.
+        reader, rows = csv.reader(ended, delimiter=delimiter, skipinitialspace=True, strict=True), []
+        while (done := reader.line_num) < len(batch):
+            try:
+                rows.append((number + done, next(reader)))
+            except csv.Error as error:
+                raise InputError(
+                    f"line {number + done}: a quotation mark is not closed where its cell ends."
+                ) from error
+        yield rows
+        number += reader.line_num
 
 
-def _split(lines: Iterator[str], first_line: int, cells: Callable[[str], list[str]]) -> Iterator[Row]:
+def _split(lines: Iterator[str], first_line: int, cells: Splitter) -> Iterator[Row]:
     return ((number, cells(line)) for number, line in enumerate(lines, first_line) if not _is_rule(line))
 
 
 def _is_rule(line: str) -> bool:
-    return not line.strip(" \t\n|:+=─-") and _RULE.fullmatch(line) is not None
+    """Tell whether a line is drawn across the table. A row of lone dashes would do no good as data either."""
+    return not line.strip(" \t|:+=─-") and any(stroke in line for stroke in "=─-")
 
 
 def _markdown_cells(line: str) -> list[str]:
     inner = line.strip().removeprefix("|").removesuffix("|")
-    return [_unquoted(cell.strip().replace("\\|", "|")) for cell in re.split(r"(?<!\\)\|", inner)]
-
-
-def _words(line: str, pattern: re.Pattern[str] = _NARROW) -> list[str]:
-    if pattern is _NARROW and line.isascii() and '"' not in line:
-        return line.split()
-    return [_unquoted(word) for word in pattern.findall(line)]
-
-
-def _unquoted(cell: str) -> str:
-    return re.sub(r'["\\]"', '"', cell[1:-1]) if re.fullmatch(_QUOTED, cell) else cell
-
-
-def _ragged(head: Sequence[str], cells: Callable[[str], list[str]]) -> int:
-    """Count the lines that are unlike the rest. Where names hold spaces, only two spaces part the columns."""
-    widths = [len(cells(line)) for line in head if line.strip() and not _is_rule(line)]
-    usual = Counter(width for width in widths if width > 1).most_common(1)
-    return len(widths) - (usual[0][1] if usual else 0)
+    return [unquoted(cell.strip().replace("\\|", "|")) for cell in re.split(r"(?<!\\)\|", inner)]

@@ -12,7 +12,7 @@ from exactsel import limits
 from exactsel.errors import InputError, LimitError, located, quoted
 from exactsel.exact.formula import APPROXIMATE_DIGITS
 from exactsel.exact.reading import to_number
-from exactsel.exact.syntax import read_decimal
+from exactsel.exact.syntax import parse, read_decimal
 from exactsel.regression.column import Column
 from exactsel.regression.gram import Gram
 from exactsel.regression.names import INTERCEPT, name_list
@@ -131,7 +131,10 @@ def _predictors(variables: Variables, choice: Choice, response: str, notes: list
     with located("--exclude"):
         excluded = {labels, *map(variables.resolve, name_list(choice.exclude, variables.names))}
     if choice.predictors is not None:
-        terms = [variables.resolve(term) for term in name_list(choice.predictors, variables.names)]
+        with located("--predictors"):
+            terms = list(dict.fromkeys(map(variables.resolve, name_list(choice.predictors, variables.names))))
+            if isinstance(choice.predictors, str) and len(terms) == 1 and terms[0] not in variables.names:
+                _refuse_formula(terms[0], variables.names)
         if response in terms:
             raise InputError(f"the response {quoted(response)} is also among the predictors.")
         return [term for term in terms if term not in excluded], labels
@@ -140,14 +143,22 @@ def _predictors(variables: Variables, choice: Choice, response: str, notes: list
     for position, name in enumerate(variables.names):
         if name in excluded:
             continue
+        if not name and position:
+            raise InputError(f"column {position + 1} has no name. Give it one, or list the others in --predictors.")
         if reason := _why_labels(variables, position):
             labels = name if labels is None else labels
             notes.append(f"{name or 'The first column'} holds row labels and is no predictor: {reason}.")
-        elif not name:
-            raise InputError(f"column {position + 1} has no name.")
+        elif len(variables[name].missing) == variables.table.rows > 0:
+            notes.append(f"{name} has no values and is no predictor.")
         else:
             predictors.append(name)
     return predictors, labels
+
+
+def _refuse_formula(term: str, names: list[str]) -> None:
+    """Refuse "x1 + x2" as the whole list: in R it means two predictors, and here their sum."""
+    if parse(term, names).kind == "+" and "+" in term and not re.fullmatch(r"I?\(.*\)", term):
+        raise InputError(f"part the predictors in {quoted(term)} with commas, or put the sum in brackets if it is one.")
 
 
 def _why_labels(variables: Variables, position: int) -> str | None:
@@ -189,7 +200,7 @@ def _complete_rows(variables: Variables, names: list[str], notes: list[str]) -> 
     if len(missing) == rows:
         empty = [name for name, absent in gaps.items() if len(absent) == rows]
         if empty:
-            raise InputError(f"column {quoted(empty[0])} has no values. Leave it out with --exclude.")
+            raise InputError(f"column {quoted(empty[0])} has no values.")
         raise InputError("every row has a missing value." if rows else "the table has no rows of data.")
     if not missing:
         return None

@@ -23,6 +23,7 @@ _MISSING_NUMBER |= {".", "..", "...", "…", "?"}
 
 _GAP = "[ \t\u00a0\u2009\u202f]"
 _CURRENCY = "(?:[A-Z]{0,2}[$]|[€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF)"
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－＋％", "0123456789.,-+%")
 _WRAPPED = re.compile(r"\\\((.*)\\\)|\$(.*)\$|\*\*(.*)\*\*|`(.*)`")
 # A cell may hold a fraction or roots, but no other arithmetic: 2020-01-02 is a date, not 2017.
 _EXACT = re.compile(r"[+-]?[0-9.]+ ?/ ?[0-9.]+|(?!.*[0-9] *\\[dt]?frac).*(?:sqrt|√|\\[dt]?frac).*")
@@ -105,7 +106,7 @@ def spelled(text: str, mark: str = ".") -> Spelled | None:
     >>> [spelled(text).plain for text in ["−1,234.50", "12.5%", "($3)", "1.50e-3"]], spelled("1.234,5 €", ",").plain
     (['-1234.50', '0.125', '-3', '0.00150'], '1234.5')
     """
-    text = unwrapped(text).replace("{,}", ",").replace("\\%", "%").replace("\\,", " ")
+    text = unwrapped(text).translate(_FULL_WIDTH).replace("{,}", ",").replace("\\%", "%").replace("\\,", " ")
     if match := _number(mark).fullmatch(text):
         return _decimal(match)
     if not _EXACT.fullmatch(text.replace("−", "-")):

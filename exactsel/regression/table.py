@@ -284,7 +284,8 @@ class _Reader:
             return as_texts(self.table, self.index)
         cell, row = next(iter(strays.items()))
         raise InputError(
-            f"{self.table.cell(row, self.index)}: {quoted(cell.strip())} is not a number. Correct the cell, or {_REMEDIES}"
+            f"{self.table.cell(row, self.index)}: {quoted(cell.strip())} is not a number. "
+            f"Correct the cell, or {_REMEDIES}"
         )
 
 

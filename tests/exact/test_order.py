@@ -97,7 +97,7 @@ def test_fractions_with_different_denominators():
         pi + 1,
     ],
 )
-def test_algebra_proves_no_false_tie(value):
+def test_a_partial_cancellation_is_no_tie(value):
     assert not is_zero(value)
 
 

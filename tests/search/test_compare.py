@@ -65,7 +65,7 @@ def test_outcomes_follow_their_definitions(rows, penalty):
 
 
 def test_under_press_a_size_is_missed_by_its_score():
-    comparison = compare(Problem([[1, 0], [2, 1], [3, 0], [4, 2], [20, 3]], [1, 3, 2, 5, 9]), "press")
+    comparison = compare(Problem([[1, 4], [0, 2], [0, 3], [3, 3], [5, 3]], [1, 0, 3, 0, 3]), "press")
     greedy, best = comparison.forward.steps[1], comparison.best.steps[1]
     assert greedy.rss < best.rss and greedy.score > best.score
     assert comparison.outcomes["forward"].missed_sizes == (1,)

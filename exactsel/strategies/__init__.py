@@ -6,5 +6,6 @@ require("hypothesis", "testing")
 require("numpy", "testing")  # Left to the first example, this import would count against Hypothesis's deadline.
 
 from exactsel.strategies.drawing import problems  # noqa: E402
+from exactsel.strategies.misses import counterexamples  # noqa: E402
 
-__all__ = ["problems"]
+__all__ = ["counterexamples", "problems"]

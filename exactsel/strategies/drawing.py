@@ -101,7 +101,7 @@ def _problems(draw: st.DrawFn, plan: Plan, widths: Sequence[int]) -> Problem:
         problem = problem_of([*X[turn:], *X[:turn]], y, plan.intercept)
         if _as_planned(problem, plan):
             return problem
-    reject()
+    return reject()
 
 
 def _material(draw: st.DrawFn, counts: range, width: int) -> Material:
@@ -119,7 +119,7 @@ def problem_of(X: Sequence[Sequence[float]], y: Sequence[float], intercept: bool
     """Return the problem whose columns x1, x2, ... and y hold exactly these doubles."""
     columns = {f"x{j + 1}": column for j, column in enumerate(X)} | {"y": y}
     exact = {name: [int(value) if value % 1 == 0 else value for value in column] for name, column in columns.items()}
-    return Problem(exact, intercept=intercept, floats="binary")
+    return Problem(exact, intercept=intercept, floats="binary", as_written=True)
 
 
 def _as_planned(problem: Problem, plan: Plan) -> bool:

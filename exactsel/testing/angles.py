@@ -91,8 +91,8 @@ def _broken_condition(point: Point, level: Number, signed: bool) -> str | None:
             due, gap = f"so |{names[j]}'residual| must be {roughly(bound, 6)}", abs(abs(product) - bound)
         if gap > point.margins[j]:
             kind = "zero" if j not in point.support else "positive" if slope > 0 else "negative"
-            finding = f"{names[j]} has a {kind} coefficient, {due}, but it is {roughly(product, 6)} (off by {roughly(gap, 2)})."
-            return finding + _other_scaling(point, level)
+            found = f"it is {roughly(product, 6)} (off by {roughly(gap, 2)})"
+            return f"{names[j]} has a {kind} coefficient, {due}, but {found}.{_other_scaling(point, level)}"
     return None
 
 
@@ -101,10 +101,13 @@ def _other_scaling(point: Point, level: Number) -> str:
     rows, products = point.call.allowance.rows, point.returned.products
     factors = {"λ × rows": level * rows, "λ / rows": level / rows, "2λ": 2 * level, "λ / 2": level / 2}
     for name, other in factors.items():
-        if point.support and all(
-            abs(abs(products[j]) - other * point.weights[j]) <= point.margins[j] for j in point.support
+        if (
+            level
+            and rows > 1
+            and point.support
+            and all(abs(abs(products[j]) - other * point.weights[j]) <= point.margins[j] for j in point.support)
         ):
-            return f" The answer fits a penalty of {name}, so check how the code scales its own." * (other != level)
+            return f" The answer fits a penalty of {name}, so check how the code scales its own."
     return ""
 
 
@@ -122,7 +125,7 @@ def _knots(path: Path) -> str:
 
 @dataclass(frozen=True)
 class _Line:
-    """The line u - λv on which each active column's x'residual is λ times its weight and sign, for λ from `top` down."""
+    """The line u - λv, from λ = `top` down, on which an active x'residual is λ times its weight and sign."""
 
     signs: frozenset[tuple[int, int]]
     point: Point = field(compare=False)

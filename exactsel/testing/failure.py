@@ -155,9 +155,11 @@ def _construction(problem: Problem) -> str:
         options |= {"factor": list(problem.groups), "factors": "together"}
     if list(columns)[:-1] != [f"x{j + 1}" for j in problem.full]:  # A name such as ID would be taken for row labels.
         options["predictors"] = list(columns)[:-1]
+    doubles = any(isinstance(value, float) for column in values for value in column)
     settings = {
         "intercept": (problem.intercept, True),
-        "floats": ("binary" if any(isinstance(v, float) for column in values for v in column) else None, None),
+        "floats": ("binary" if doubles else None, None),
+        "as_written": (doubles, False),
         "criterion": (problem.criterion.name, "bic"),
         "sigma2": (None if problem.sigma2 is None else str(plain(problem.sigma2)), None),
         "force": (problem.forced, ()),

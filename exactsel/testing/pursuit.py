@@ -34,7 +34,7 @@ def assert_omp(
         cause: str | None = f"{len(point.support)} coefficients are nonzero, and each step adds only one."
     elif not (cause := point.returned.bad_intercept(point.allowed) or _not_refitted(point)):
         stuck = dead_end(_Stage(frozenset(), point, size, (), point.empty), _Stage.onward, _Stage.arrived)
-        cause = stuck and stuck.why_stuck()
+        cause = stuck.why_stuck() if stuck else None
     if cause:
         exact = omp(problem, scale=scale, max_steps=size)
         taken = ", ".join(f"{step.chosen[0]}{_or_tied(step.ties)}" for step in exact.steps[1:])

@@ -20,7 +20,7 @@ from exactsel.testing.failure import Call, Malformed, plain, roughly, shown, tab
 
 
 def in_column_order(problem: Problem, coef: Any) -> Any:
-    """Return an array, a mapping or a labelled series as a flat list. Anything else is left for `Returned` to refuse."""
+    """Return an array, a mapping or a labelled series as a flat list. `Returned` refuses anything else."""
     if hasattr(coef, "iloc") and coef.ndim == 1 and sorted(map(str, coef.index)) == sorted(problem.names):
         coef = {str(name): value for name, value in coef.items()}
     if isinstance(coef, Mapping):

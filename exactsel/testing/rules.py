@@ -65,7 +65,7 @@ def _score(model: Scored, slack: Slack, way: int) -> Expr | None:
 
 
 def beaten_by(model: Scored, field: Sequence[AnyScored], as_good: Callable[[Scored, Scored], bool]) -> AnyScored | None:
-    """Return one of `field` that is better than `model` by more than rounding. Those of its own shape are tried first."""
+    """Return one of `field` that is better than `model` by more than rounding, trying its own shape first."""
     shapes = sorted(
         field, key=lambda other: ((other.size, other.slopes) != (model.size, model.slopes), other.inner_rss)
     )
@@ -86,7 +86,7 @@ class Rule:
         # Factors of different widths are ranked by the criterion, if it gives them a score.
         by_score = len({other.size for other in moves}) > 1 and any(other.score is not None for other in moves)
         rival = beaten_by(move, moves, self.judge.scores_as_well if by_score else self.judge.fits_as_well)
-        return rival and f"{rival.label} gives a {'better score' if by_score else 'lower RSS'}"
+        return f"{rival.label} gives a {'better score' if by_score else 'lower RSS'}" if rival else None
 
     def against_stop(self, here: Scored, moves: Sequence[Move]) -> str | None:
         return "a move is still open" if moves else None
@@ -127,16 +127,14 @@ class ByScore(Rule):
     def against_move(self, move: Move, moves: Sequence[Move]) -> str | None:
         field = [*moves, move.origin] if move.origin.size <= self.most else [*moves]
         rival = beaten_by(move, field, self.judge.scores_as_well)
-        return (
-            rival
-            and f"{rival.label if rival is not move.origin and isinstance(rival, Move) else 'stopping'} gives a better score"
-        )
+        better = rival.label if isinstance(rival, Move) else "stopping"
+        return f"{better} gives a better score" if rival else None
 
     def against_stop(self, here: Scored, moves: Sequence[Move]) -> str | None:
         if here.size > self.most:
             return f"max_size is {self.most}"
         rival = beaten_by(here, moves, self.judge.scores_as_well)
-        return rival and f"{rival.label} gives a better score"
+        return f"{rival.label} gives a better score" if rival else None
 
 
 @dataclass(frozen=True)
@@ -181,7 +179,7 @@ class ByTests(Rule):
         if drops and drops[0].origin.size > self.most:
             return f"max_size is {self.most}"
         weak = next((move for move in _leaders(drops) if not self._may_be(1, move)), None)
-        return weak and f"the {self.letter} of {weak.term} requires it to leave"
+        return f"the {self.letter} of {weak.term} requires it to leave" if weak else None
 
     def against_move(self, move: Move, moves: Sequence[Move]) -> str | None:
         due = self._must_leave(moves)
@@ -197,7 +195,8 @@ class ByTests(Rule):
     def against_stop(self, here: Scored, moves: Sequence[Move]) -> str | None:
         adds = sorted((move for move in moves if move.adding and _testable(move)), key=lambda move: move.inner_rss)
         strong = next((move for move in _leaders(adds) if not self._may_be(-1, move)), None)
-        return self._must_leave(moves) or (strong and f"the {self.letter} of {strong.term} requires it to enter")
+        due = f"the {self.letter} of {strong.term} requires it to enter" if strong else None
+        return self._must_leave(moves) or due
 
 
 def _testable(addition: Move) -> bool:

@@ -172,12 +172,12 @@ def _call(
         if "max_size" in options:
             raise InputError("give size= or max_size=, not both.")
     problem = problem.replace(criterion=options.get("criterion"))
-    if "criterion" in options or (method == "stepwise" and "size" in rules):
-        if reason := problem.scored(problem.forced).why_undefined(problem.criterion):
-            raise InputError(
-                f"no model can be scored: {reason.removesuffix('; give --sigma2')}. "
-                "In a strategy, pass perfect_fit=False or raise min_rows; or use problem.replace(sigma2=...) for Cp."
-            )
+    by_score = "criterion" in options or (method == "stepwise" and "size" in rules)
+    if by_score and (reason := problem.scored(problem.forced).why_undefined(problem.criterion)):
+        raise InputError(
+            f"no model can be scored: {reason.removesuffix('; give --sigma2')}. "
+            "In a strategy, pass perfect_fit=False or raise min_rows; or use problem.replace(sigma2=...) for Cp."
+        )
     call = Call(f"assert_{method}", allowance, plain_selection(problem, chosen), options | {"tolerance": tolerance})
     return call, problem
 

@@ -48,7 +48,7 @@ class Walk:
     def fault(self) -> Fault | None:
         first = _Place(self, (), self.problem.gram.state(self.start))
         stuck = dead_end(first, _Place.onward, _Place.arrived)
-        return stuck and Fault(stuck.why_stuck(), stuck.options(), stuck.compared())
+        return Fault(stuck.why_stuck(), stuck.options(), stuck.compared()) if stuck else None
 
 
 @dataclass(frozen=True, eq=False)

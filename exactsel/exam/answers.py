@@ -13,11 +13,11 @@ from exactsel.exact.field import to_sympy
 from exactsel.exact.rounding import decimal_text, round_places
 from exactsel.exam.draft import Draft, Scene, Unfit
 from exactsel.exam.model import Mistake, NumberKey, Option, Part
-from exactsel.explain import markup as md
 
 _MISTAKES = 4  # known wrong numbers, each with its feedback
 _POOL = 80  # wrong answers that are looked at
-_APART = 2  # units of the last decimal; any closer, and an answer on the border would round to either
+_APART = 3  # units of the last decimal between two answers, so that a calculator's rounding cannot confuse them
+_APART_SHARE = fmpq(1, 1000)  # and this share of the key, for the same reason
 _PLACES = {1: "one decimal", 2: "two decimals", 3: "three decimals"}
 
 
@@ -83,7 +83,9 @@ def _answer(draft: Draft, value: Any, places: int, feedback: str) -> Answer:
 
 def _distinct(draft: Draft, key: Answer, places: int) -> Iterator[Answer]:
     """Yield the wrong answers that cannot be taken for the key or for each other, as they are printed."""
-    seen, gap = [key], fmpq(_APART if places else 1, 10**places)
+    seen, gap = [key], 1
+    if places and draft.text is None:
+        gap = max(fmpq(_APART, 10**places), _APART_SHARE * abs(key.order))
     for value, feedback in islice(draft.wrong, _POOL):
         answer = _answer(draft, value, places, feedback)
         if all(answer.text != other.text and (draft.text or abs(answer.order - other.order) >= gap) for other in seen):
@@ -140,5 +142,5 @@ def _options(draft: Draft, scene: Scene, key: Answer, wrong: Iterator[Answer]) -
 
 
 def slipped(cause: str) -> str:
-    """Return the feedback on an answer, given the slip that leads to it as a phrase of plain text."""
-    return f"This comes from a slip: {md.escape(cause)}."
+    """Return the feedback on an answer, given the slip that leads to it as a phrase."""
+    return f"Likely slip: {cause}."

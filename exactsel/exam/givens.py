@@ -14,7 +14,7 @@ from exactsel.exact.field import to_sympy
 from exactsel.exact.printing import Printed, decimal, exact_form
 from exactsel.exact.rounding import decimal_text, leading_place, round_digits, round_places
 from exactsel.exact.surd import Number
-from exactsel.exam.draft import Unfit, symbols
+from exactsel.exam.draft import symbols
 from exactsel.exam.invention import Misses, data_columns, invent, plane_columns
 from exactsel.explain import markup as md
 from exactsel.regression.column import Column
@@ -83,11 +83,7 @@ def invented(rng: Random, show: str, setting: Setting, misses: Misses | None) ->
     if show == "products":
         return _products(setting, Gram(recipe.products))
     rss = _every_rss(Gram(recipe.products))
-    places = _places(rss, _INVENTED_DIGITS)
-    rss = {model: round_places(to_sympy(value), places) for model, value in rss.items()}
-    if len({*rss.values()}) < len(rss):
-        raise Unfit("two models have the same RSS.")
-    return _table(setting, rss, places)
+    return _rounded_table(setting, rss, _INVENTED_DIGITS + (len(setting.names) > 4))  # Many models would often tie.
 
 
 def own(problem: Problem, show: str, criterion: Criterion) -> Shown:
@@ -151,16 +147,14 @@ def _every_rss(gram: Gram) -> dict[Model, Number]:
     return {model: rss[model] for size in range(len(columns) + 1) for model in combinations(columns, size)}
 
 
-def _places(rss: Mapping[Model, Number], digits: int) -> int:
+def _rounded_table(setting: Setting, rss: Mapping[Model, Number], digits: int) -> Shown:
     least = min((value for value in rss.values() if value), default=1)
-    return max(0, digits - 1 - leading_place(round_digits(to_sympy(least), 1)))
+    places = max(0, digits - 1 - leading_place(round_digits(to_sympy(least), digits)))
+    return _table(setting, {model: round_places(to_sympy(value), places) for model, value in rss.items()}, places)
 
 
 def _own_table(setting: Setting, rss: Mapping[Model, Number]) -> Shown:
-    if all(map(_short, rss.values())):
-        return _table(setting, rss)
-    places = _places(rss, _OWN_DIGITS)
-    return _table(setting, {model: round_places(to_sympy(value), places) for model, value in rss.items()}, places)
+    return _table(setting, rss) if all(map(_short, rss.values())) else _rounded_table(setting, rss, _OWN_DIGITS)
 
 
 def _table(setting: Setting, rss: Mapping[Model, Number], places: int | None = None) -> Shown:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from random import Random
 from typing import Any
 
@@ -33,15 +34,15 @@ class Filled:
     section: Mapping[str, Any]  # the [problem] of its claims
     names: tuple[str, ...]  # of the predictors
 
-    @property
+    @cached_property
     def wording(self) -> tuple[str, ...]:
         return (self.question.stem, *(part.prompt for part in self.question.parts))
 
-    @property
+    @cached_property
     def answers(self) -> tuple[str, ...]:
         return tuple(part.answer for part in self.question.parts)
 
-    @property
+    @cached_property
     def claims(self) -> list[Sequence[Claim]]:
         """Those of each part."""
         return [part.draft.claims(part.key.value) for part in self.posed]
@@ -97,7 +98,7 @@ def _is_new(filled: Filled, earlier: Sequence[Filled], memory: int) -> bool:
     """Tell whether the numbers and the answers are new. Models are few, so one may return sooner."""
     if all(part.draft.dealt for part in filled.posed) or not any(filled.claims):
         return True
-    if memory > 1 and any(other.wording == filled.wording for other in earlier[-memory:]):
+    if memory > 1 and any(other.wording == filled.wording for other in earlier):
         return False
     numeric = [i for i, part in enumerate(filled.posed) if part.draft.text is None]
     if numeric:
@@ -119,7 +120,7 @@ def remarks(number: int, versions: Sequence[Filled]) -> Iterator[str]:
     if len({filled.question.stem for filled in versions}) == 1 < count and first.names:
         yield f"{about} has the same data in every version."
     if different < count:
-        yield f"{about} has only {different} different forms among the {count} versions."
+        yield f"{about} has only {different} different wordings among the {count} versions."
     for i, letter in enumerate("abcdefghijkl"[: len(first.posed)]):
         part = about + letter * (len(first.posed) > 1)
         if len({filled.answers[i] for filled in versions}) == 1 and count > 2:

@@ -103,9 +103,9 @@ class Paper:
         return self.n - len(model) - self.intercept
 
     def score(self, model, penalty=None):
-        latex = re.search(r"The score is .*?\$(.*?)\$", self.stem)[1]
+        latex = re.search(r"The score is (?:[^.,]*: )?\$(.*?)\$", self.stem)[1]
         values = {"R": self.rss(model), "L": log, "P": pi, "W": penalty, "n": self.n, "k": len(model), "d": len(model)}
-        values["p"] = len(model) + ("with the intercept" in self.stem)
+        values["p"] = len(model) + ("intercept included" in self.stem)
         if "TSS is the RSS of the model with no predictors" in self.stem:
             values["T"] = self.rss(())
         if "the full model's RSS divided by its residual degrees of freedom" in self.stem:
@@ -134,6 +134,11 @@ class Paper:
             path.append(self.least(self.moves(path[-1], forward), self.rss))
         return path
 
+    def walk(self, model, forward, goes_on):
+        while (moves := self.moves(model, forward)) and goes_on(model, min(moves, key=self.rss)):
+            model = self.least(moves, self.rss)
+        return model
+
     def f(self, a, b):
         smaller, larger = sorted([a, b], key=len)
         assert "larger model's mean squared error" in self.stem
@@ -153,20 +158,20 @@ def moved(path):
 
 
 def selected(paper, prompt):
-    forward = "forward selection select" in prompt
-    if "best subset selection select" in prompt:
+    forward = "forward selection choose" in prompt
+    if "best subset selection choose" in prompt:
         penalty = re.search(r"changed to \$\\lambda = (.*?)\$", prompt)
-        if told := re.search(rf"With \$\\lambda = (.*?)\$, best subset selection selects {MODEL}", prompt):
+        if told := re.search(rf"With \$\\lambda = (.*?)\$, best subset selection chooses {MODEL}", prompt):
             assert paper.select(paper.models, number(told[1])) == paper.model(told[2])
         return paper.select(paper.models, penalty and number(penalty[1]))
-    path = paper.path(forward)
+    model = () if forward else paper.full
     if level := re.search(r"as long as that is (over|under) (\d+)", prompt):
         way = 1 if level[1] == "over" else -1
-        return next((a for a, b in pairwise(path) if way * (paper.f(a, b) - int(level[2])) <= 0), path[-1])
+        return paper.walk(model, forward, lambda a, b: way * (paper.f(a, b) - int(level[2])) > 0)
     if "stops as soon as" in prompt:
-        return next((a for a, b in pairwise(path) if paper.select([a, b]) == a), path[-1])
+        return paper.walk(model, forward, lambda a, b: paper.select([a, b]) == b)
     assert "runs to the end of its path" in prompt
-    return paper.select(path)
+    return paper.select(paper.path(forward))
 
 
 def is_true(paper, line, earlier=""):
@@ -178,9 +183,9 @@ def is_true(paper, line, earlier=""):
         return moved(paper.path(True)) == paper.order(said[1])
     if said := re.search(rf"two predictors, {MODEL}, has the score \$(-?\d+\.(\d+))\$", line):
         return rounded(paper.score(paper.model(said[1])), len(said[3])) == number(said[2])
-    if said := re.search(rf"forward selection selects {MODEL}", line):
+    if said := re.search(rf"forward selection chooses {MODEL}", line):
         return paper.select(paper.path(True)) == paper.model(said[1])
-    said = re.search(rf"selects {MODEL}", earlier if "the same model" in line else line)
+    said = re.search(rf"chooses {MODEL}", earlier if "the same model" in line else line)
     return paper.select(paper.models) == paper.model(said[1])
 
 
@@ -192,7 +197,7 @@ def count(prompt):
 
 
 def penalty_end(paper, prompt):
-    model = paper.model(re.search(rf"selects {MODEL}", prompt)[1])
+    model = paper.model(re.search(rf"chooses {MODEL}", prompt)[1])
     even = {m: (paper.rss(m) - paper.rss(model)) / (len(model) - len(m)) for m in paper.models if len(m) != len(model)}
     low, high = max(even[m] for m in even if len(m) > len(model)), min(even[m] for m in even if len(m) < len(model))
     assert low < high

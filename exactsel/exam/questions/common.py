@@ -23,12 +23,13 @@ from exactsel.verification import slips
 from exactsel.verification.quantities import Quantity
 
 TABLE_FIRST = ("rss", *SOLVABLE)
-ONE_PATH = "{} chooses each step by RSS, runs to the end of its path, and selects the best score on that path."
+BY_RSS = "{} always takes the step that leaves the lowest RSS"
+ONE_PATH = BY_RSS + ". It runs to the end of its path, and then chooses the model on that path with the best score."
 BOTH_PATHS = ONE_PATH.format("A greedy search (forward selection or backward elimination)")
 PARTIAL_F = "A partial $F$ statistic has the larger model's mean squared error as its denominator."
 _TIES = (
     "In a tie, the predictor listed first enters and the one listed last leaves. Of models with equal scores the "
-    "smaller is selected, then the one whose predictors are listed first."
+    "smaller is chosen, then the one whose predictors are listed first."
 )
 # A value that differs only by early rounding is no fair distractor. Other models' values get their own wording.
 _FAIR = [slip for slip in slips.VALUE_SLIPS if slip not in (slips.rounded_inputs, slips.neighbouring_model)]
@@ -44,6 +45,8 @@ def any_outcome(dealer: Dealer, predictors: int) -> Misses:
 def score_rule(problem: Problem) -> str:
     """Return the criterion's formula, with all that it needs."""
     formula = criterion_formula(problem.criterion, problem.intercept)
+    formula = formula.replace(f" ({problem.criterion.source})", "").replace("is Cp:", "is $C_p$:")
+    formula = formula.replace("the rows", "the observations").replace(" with the intercept", ", intercept included")
     if "tss" in problem.criterion.needs:
         formula += " TSS is the RSS of the model with no predictors."
     if "s2" not in problem.criterion.needs:
@@ -94,9 +97,10 @@ def by_size(model: Model) -> tuple[int, Model]:
 
 
 def _feedback(slip: slips.Slip[Any]) -> str:
+    """Return a slip's cause for a student, who knows neither exactsel's options nor its names for conventions."""
     if slip.name in _OTHER_FORMULA:
         return slipped("another textbook's formula for the score, not the one stated")
-    return slipped(re.sub(r" \(stop = \w+\)", "", slip.cause))
+    return slipped(md.escape(re.sub(r" \(stop = \w+\)", "", slip.cause)))
 
 
 def value_slips(scene: Scene, quantity: Quantity) -> Iterator[tuple[Expr, str]]:
@@ -112,7 +116,7 @@ def model_slips(search: Search, size: int | None = None) -> Iterator[tuple[Model
 
 def members_of(scene: Scene, chosen: Model) -> Mapping[int, tuple[str, str]]:
     """Return each predictor as an option, for a question on which of them are selected."""
-    why = f"The selected model is {scene.braced(chosen)}."
+    why = f"The chosen model is {scene.braced(chosen)}."
     return {column: (scene.name(column), why) for column in scene.problem.full}
 
 

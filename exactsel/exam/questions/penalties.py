@@ -27,7 +27,7 @@ def new_penalty(scene: Scene) -> Draft:
     before, after = first.selected.model, search.selected.model
     scene.prefer((before == after) == (scene.deal("unchanged", 4) == 0))
     lead = (
-        rf"With $\lambda {md.equals(old)}$, best subset selection selects {scene.braced(before)}. "
+        rf"With $\lambda {md.equals(old)}$, best subset selection chooses {scene.braced(before)}. "
         rf"The penalty is now changed to $\lambda {md.equals(new)}$. "
     )
     rules = [_LAMBDA, *common.tie_rule(scene, first)]
@@ -72,7 +72,7 @@ def penalty_range(scene: Scene) -> Draft:
         for model in common.shuffled(scene, common.every_model(scene.problem)):
             other = scene.problem.scored(model)
             if other.size != step.size and other.rss is not None and _break_even(step, other) > 0:
-                yield _break_even(step, other), f"This is where it ties with the wrong rival, {scene.braced(model)}."
+                yield _break_even(step, other), slipped(f"comparing it with {scene.braced(model)}")
 
     def solution() -> str:
         rows = (
@@ -83,7 +83,7 @@ def penalty_range(scene: Scene) -> Draft:
             common.opening(scene),
             "Only the lowest RSS of each size can win. Two models have the same score when $\\lambda$ is their "
             "difference in RSS divided by their difference in size.",
-            md.table(["Model", "$k$", "RSS", "Our model is better if"], rows, "lrrl"),
+            md.table(["Model", "$k$", "RSS", f"{scene.braced(step.model)} is better if"], rows, "lrrl"),
             rf"All these conditions hold for $\lambda$ between {md.number(low)} and {md.number(high)}.",
         )
 
@@ -95,7 +95,7 @@ def penalty_range(scene: Scene) -> Draft:
         return [{**asked, "criterion": f"rss+{max(at, 0)}k", "printed": symbols(won.model)} for at, won in sides]
 
     return Draft(
-        rf"Best subset selection selects {scene.braced(step.model)} for every $\lambda$ between two values $L < U$, "
+        rf"Best subset selection chooses {scene.braced(step.model)} for every $\lambda$ between two values $L < U$, "
         f"and for none below $L$ or above $U$. What is ${'U' if upper else 'L'}$?",
         key,
         wrong(),

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import chain, combinations
 
 from exactsel.exact.rounding import decimal_text, round_places
+from exactsel.exam.answers import slipped
 from exactsel.exam.dealing import Dealer
 from exactsel.exam.draft import Claim, Draft, QuestionType, Scene, Unfit, symbols
 from exactsel.exam.invention import Misses
@@ -97,7 +98,7 @@ def statements(scene: Scene) -> Draft:
     listed = [
         _of_size(scene, up, 2, 0 in key),
         _of_size(scene, down, len(scene.problem.names) - 2, 1 in key),
-        _optimum(scene, best, best.selected.model if 2 in key else None, "Best subset selection selects {}."),
+        _optimum(scene, best, best.selected.model if 2 in key else None, "Best subset selection chooses {}."),
     ]
 
     def text(pattern: tuple[int, ...]) -> str:
@@ -106,8 +107,8 @@ def statements(scene: Scene) -> Draft:
 
     def feedback(pattern: tuple[int, ...]) -> str:
         misjudged = sorted({*pattern} ^ {*key})
-        return " ".join(
-            f"This misjudges {_NUMERALS[i]}, which is {str(i in key).lower()}. {listed[i].reason}" for i in misjudged
+        return slipped(f"misjudging {md.listed([_NUMERALS[i] for i in misjudged])}") + "".join(
+            f" Statement {_NUMERALS[i]} is {str(i in key).lower()}. {listed[i].reason}" for i in misjudged
         )
 
     shown = [] if scene.form == "multiple" else [f"**{n}.** {s.text}" for n, s in zip(_NUMERALS, listed)]
@@ -121,7 +122,7 @@ def statements(scene: Scene) -> Draft:
         lambda pattern: [statement.claim(i in pattern) for i, statement in enumerate(listed)],
         [
             common.score_rule(scene.problem),
-            "Greedy searches choose each step by RSS.",
+            common.BY_RSS.format("A greedy search (forward selection or backward elimination)") + ".",
             *common.tie_rule(scene, up, down, best),
         ],
         text,
@@ -148,7 +149,9 @@ def _score_line(scene: Scene, model: Model, true: bool) -> Statement:
     text = f"Its model with two predictors, {scene.braced(model)}, has the score ${texts[not true]}$, after rounding."
     reason = f"The score is ${substituted(quantity.fit.scored, scene.problem.criterion)}$."
     claims: list[Claim] = [{"what": "score", "model": symbols(model), "printed": printed} for printed in texts]
-    return Statement(text, true, reason if true else f"{why} {reason}".strip(), *claims)
+    return Statement(
+        text, true, reason if true else f"{reason} {why.replace('Likely slip', 'The slip')}".strip(), *claims
+    )
 
 
 def flaw(scene: Scene) -> Draft:
@@ -159,32 +162,32 @@ def flaw(scene: Scene) -> Draft:
     # The student carries each slip forward, and makes no other.
     path = [problem.scored(tuple(sorted(order[:size]))) for size in range(len(order) + 1)]
     chosen, on_path = search.selected, [step.model for step in path]
-    other, cause = next(pair for pair in wrong_models(scene, search) if pair[0] in on_path)
+    other = next(model for model, _ in wrong_models(scene, search) if model in on_path)
     picked = other if planted == 2 else best_scoring(path)[0].model
     selects = f"The best score on the path is {md.number(chosen.score)}, that of {scene.braced(chosen.model)}."
     lines = [
         Statement(
             f"Forward selection adds the predictors in the order {', '.join(map(scene.name, order))}.",
             planted != 0,
-            why if planted == 0 else "Each of these steps leaves the lowest RSS that is open to it.",
+            why.partition(". ")[2] if planted == 0 else "Each of these steps leaves the lowest RSS that is open to it.",
             *(moves_claim("forward", moves) for moves in (right, wrong)),
         ),
         _score_line(scene, path[2].model, planted != 1),
         Statement(
-            f"Of the models on its path, forward selection selects {scene.braced(picked)}.",
+            f"Of the models on its path, forward selection chooses {scene.braced(picked)}.",
             picked == chosen.model,
-            f"{cause} {selects}" if planted == 2 else selects,
+            selects,
             *(_selects("forward", model) for model in (chosen.model, other)),
         ),
-        _optimum(scene, best, picked, "Best subset selection selects the same model."),
+        _optimum(scene, best, picked, "Best subset selection chooses the same model."),
     ]
     key = next((i for i, line in enumerate(lines) if not line.true), _LINES)
     scene.prefer(key == planted)
 
     def feedback(line: int) -> str:
         if line < key:
-            return f"Line {line + 1} is true. {lines[line].reason}"
-        return f"This overlooks line {key + 1}, which is false. {lines[key].reason}"
+            return f"{slipped('doubting a true line')} {lines[line].reason}"
+        return f"{slipped(f'overlooking line {key + 1}, which is false')} {lines[key].reason}"
 
     return Draft(
         md.blocks(

@@ -1,21 +1,23 @@
 """The model that a search selects."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from exactsel.exam.answers import slipped
 from exactsel.exam.draft import Draft, QuestionType, Scene, symbols
 from exactsel.exam.invention import possible_misses
 from exactsel.exam.questions import common
 from exactsel.explain import markup as md
-from exactsel.explain.search import steps_table
-from exactsel.explain.working import why_they_differ
+from exactsel.explain.search import conclusion, steps_table
+from exactsel.explain.working import step_working, stop_working, why_they_differ
 from exactsel.regression.names import Model
 from exactsel.search.compare import compare, run_search
 from exactsel.search.results import METHODS, Search
 
 _OF_MODELS = ("single", "multiple", "written")
-_FIRST_RISE = "{} chooses each step by RSS, and stops as soon as that step would not improve the score."
+_FIRST_RISE = common.BY_RSS + ", but stops as soon as that step would not improve the score."
 _REACHING = {
     (False, False): "Both forward selection and backward elimination",
     (True, False): "Backward elimination, but not forward selection",
@@ -24,37 +26,39 @@ _REACHING = {
 }
 
 
-def _why_not(scene: Scene, search: Search, model: Model) -> str:
-    """Return why a search does not select `model`."""
+def _why_not(scene: Scene, search: Search, model: Model) -> tuple[str, str]:
+    """Return a slip that could lead to `model`, and why the search does not select it."""
     chosen, scored, step = search.selected, scene.problem.scored(model), search.of_size(len(model))
-    if search.method != "best" and (step is None or step.model != model):
-        own = f": its model of that size is {scene.braced(step.model)}" if step else ", which stops before that size"
-        return f"This model is not on the search's path{own}."
+    if step is None and search.method != "best":
+        return "going on too long", f"The search stops at {scene.braced(chosen.model)}."
+    if step and step.model != model and search.method != "best":
+        return "a wrong step", f"The search never reaches this model: at that size it has {scene.braced(step.model)}."
     if search.thresholds or search.stop == "first":
-        return "This stops too early: the search passes through this model and goes on."
+        return "stopping too early", f"The search goes on to {scene.braced(chosen.model)}."
     if scored.score is not None and scene.problem.criterion.compare(scored.score, chosen.score) == 0:
-        return "This model has the same score, but loses by the tie rule."
-    if step and step.rss is not None and scored.rss != step.rss:
-        return f"This is not even the best of its size: {scene.braced(step.model)} has a lower RSS."
-    return f"This misjudges the penalty: its score is {md.number(scored.score)}, against {md.number(chosen.score)}."
+        return "the tie broken the wrong way", "This model has the same score, but loses by the tie rule."
+    if step and scored.rss != step.rss:
+        return "not taking the best model of its size", f"{scene.braced(step.model)} is as small, and has a lower RSS."
+    return "misjudging the penalty", f"This model scores {md.number(scored.score)}, against {md.number(chosen.score)}."
 
 
 def wrong_models(scene: Scene, search: Search) -> Iterator[tuple[Model, str]]:
-    """Yield the models that slips lead to, then the search's other steps, then the rest."""
-    for model, feedback in common.model_slips(search):
-        yield model, f"{feedback} {_why_not(scene, search, model)}"
+    """Yield the models that the catalogue's slips lead to, then the search's other steps, then the rest."""
+    for model, feedback in () if search.thresholds else common.model_slips(search):
+        yield model, f"{feedback} {_why_not(scene, search, model)[1]}"
     steps = [step.model for step in search.steps if step.model]
     for model in [*common.shuffled(scene, steps), *common.shuffled(scene, common.every_model(scene.problem))]:
         if model != search.selected.model:
-            yield model, _why_not(scene, search, model)
+            cause, reason = _why_not(scene, search, model)
+            yield model, f"{slipped(cause)} {reason}"
 
 
 def selection_draft(scene: Scene, search: Search, rules: list[str], lead: str = "", **claim: Any) -> Draft:
     """Return the question on what `search` selects. `claim` holds its options, as a claim file names them."""
     chosen, method = search.selected.model, METHODS[search.method].lower() + " selection" * (search.method == "best")
-    asked = f"Which predictors are in the model that {method} selects?"
+    asked = f"Which predictors are in the model that {method} chooses?"
     return Draft(
-        lead + (asked if scene.form == "multiple" else f"Which model does {method} select?"),
+        lead + (asked if scene.form == "multiple" else f"Which model does {method} choose?"),
         chosen,
         wrong_models(scene, search),
         lambda: md.blocks(
@@ -63,7 +67,6 @@ def selection_draft(scene: Scene, search: Search, rules: list[str], lead: str = 
         lambda model: [{"what": "selected", "method": search.method, **claim, "printed": symbols(model)}],
         [*rules, *common.tie_rule(scene, search)],
         partial(common.as_option, scene),
-        common.by_size,
         members=partial(common.members_of, scene, chosen),
     )
 
@@ -82,15 +85,24 @@ def greedy(scene: Scene, method: str) -> Draft:
 def by_f_tests(scene: Scene) -> Draft:
     method, level = scene.settings["method"], scene.settings["f"]
     option = {"f_enter" if method == "forward" else "f_remove": level}
-    search = run_search(scene.problem.replace(criterion="rss+2k"), method, **option)
+    search = run_search(scene.problem, method, **option)
     scene.prefer(len(search.steps) > 1)
+    verb, extreme, side = ("adds", "largest", "over") if method == "forward" else ("removes", "smallest", "under")
     rule = (
-        f"Forward selection adds the predictor with the largest partial $F$ statistic, as long as that is over {level}."
-        if method == "forward"
-        else f"Backward elimination removes the predictor with the smallest partial $F$ statistic, as long as that is "
-        f"under {level}."
+        f"At each step, {METHODS[method].lower()} {verb} the predictor with the {extreme} partial $F$ statistic, "
+        f"as long as that is {side} {level}. "
     )
-    return selection_draft(scene, search, [common.PARTIAL_F], f"{rule} ", **option)
+
+    def solution() -> str:
+        start = (
+            rf"The search starts from {scene.braced(search.steps[0].model)}, whose RSS is "
+            rf"{md.number(search.steps[0].rss)}. Each $F$ is the change in RSS, divided by the larger model's RSS per "
+            "residual degree of freedom."
+        )
+        steps = (step_working(search, i) for i in range(1, len(search.steps)))
+        return md.blocks(common.opening(scene), start, *steps, stop_working(search), conclusion(search))
+
+    return replace(selection_draft(scene, search, [common.PARTIAL_F], rule, **option), solution=solution)
 
 
 def optimum(scene: Scene) -> Draft:
@@ -106,8 +118,10 @@ def optimum(scene: Scene) -> Draft:
 
     def feedback(misses: tuple[bool, bool]) -> str:
         misjudged = [method for method, said, true in zip(["forward", "backward"], misses, key) if said != true]
-        slip = "A greedy search need not find the optimum." if any(key[i] > misses[i] for i in (0, 1)) else ""
-        return " ".join([slip or "A greedy search need not fail.", *(facts[m] for m in ["best", *misjudged])])
+        slip = "finds" if any(key[i] > misses[i] for i in (0, 1)) else "misses"
+        return " ".join(
+            [slipped(f"assuming that a greedy search {slip} the optimum"), *(facts[m] for m in ["best", *misjudged])]
+        )
 
     def claims(misses: tuple[bool, bool]) -> list[dict[str, Any]]:
         winner = symbols(comparison.best.selected.model)
@@ -126,7 +140,7 @@ def optimum(scene: Scene) -> Draft:
         return md.blocks(common.opening(scene), common.variance_working(scene.problem), *tables, why)
 
     return Draft(
-        "Which of the greedy searches select a model that scores as well as the one that best subset selects?",
+        "Which of the greedy searches reach the optimum, by choosing a model with the best score of all subsets?",
         key,
         [(misses, feedback(misses)) for misses in possible_misses(len(scene.problem.names)) if misses != key],
         solution,

@@ -1,6 +1,7 @@
 """The course of a search: its path, its candidates at one step, and how many models it fits."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import combinations, permutations
 from math import comb
@@ -54,7 +55,7 @@ def wrong_orders(scene: Scene, search: Search) -> Iterator[tuple[Order, str]]:
             verb = "adding" if search.method == "forward" else "removing"
             yield (
                 order,
-                f"{slipped(named[order]) if order in named else 'This takes a wrong step.'} At step {at + 1}, {verb} "
+                f"{slipped(named.get(order, 'a wrong step'))} At step {at + 1}, {verb} "
                 f"{scene.name(key[at])} leaves RSS {md.number(step.rss)}, and {verb} {scene.name(order[at])} "
                 + ("ties, but loses by the tie rule." if taken.rss == step.rss else "leaves more."),
             )
@@ -69,15 +70,14 @@ def path(scene: Scene, method: str) -> Draft:
     search = whole_path(scene.problem.replace(criterion="rss+0k"), method)
     key, verb = order_of(search), "add" if method == "forward" else "remove"
     return Draft(
-        f"{METHODS[method]} chooses each step by RSS, and runs until {'all' if verb == 'add' else 'no'} predictors are "
+        f"{common.BY_RSS.format(METHODS[method])}, and runs until {'all' if verb == 'add' else 'no'} predictors are "
         f"in the model. In which order does it {verb} them?",
         key,
         wrong_orders(scene, search),
         lambda: _steps_working(scene, search, len(key)),
         lambda order: [moves_claim(method, order)],
-        common.tie_rule(scene, search),
+        common.tie_rule(scene, replace(search, selection=None)),
         lambda order: ", ".join(map(scene.name, order)),
-        tuple,
     )
 
 
@@ -97,10 +97,10 @@ def candidates(scene: Scene) -> Draft:
     def wrong() -> Iterator[tuple[tuple[Model, ...], str]]:
         yield same_size, f"{slipped('every model of that size, as in best subset')} {rule}"
         for model in common.shuffled(scene, combinations(full, before.size)):
-            yield reached(model), f"This goes on from the wrong model, {scene.braced(model)}. {at}."
+            yield reached(model), f"{slipped(f'going on from {scene.braced(model)}')} {at}."
 
     return Draft(
-        f"{METHODS[method]} chooses each step by RSS. Which models does it compare at step {number}, when it "
+        f"{common.BY_RSS.format(METHODS[method])}. Which models does it compare at step {number}, when it "
         f"{'adds' if method == 'forward' else 'removes'} its {['second', 'third'][number - 2]} predictor?",
         key,
         wrong(),
@@ -111,7 +111,7 @@ def candidates(scene: Scene) -> Draft:
         lambda models: [
             {"what": "candidates", "method": method, "size": step.size, "printed": [*map(symbols, models)]}
         ],
-        common.tie_rule(scene, search),
+        common.tie_rule(scene, replace(search, steps=search.steps[:number], selection=None)),
         lambda models: "; ".join(map(scene.braced, models)),
         members=lambda: {model: (scene.braced(model), rule) for model in same_size},
     )
@@ -126,7 +126,7 @@ def _counts(method: str, p: int, most: int) -> list[int]:
 
 def models_fitted(scene: Scene) -> Draft:
     method = scene.settings["method"]
-    p = scene.rng.randint(*{"best": (6, 12), "forward": (6, 16), "backward": (5, 20)}[method])
+    p = scene.rng.randint(*{"best": (7, 18), "forward": (7, 24), "backward": (6, 36)}[method])
     most = p if method == "backward" else scene.rng.randint(3, 5)
     counts = _counts(method, p, most)
     key, start = sum(counts), "full" if method == "backward" else "empty"

@@ -33,7 +33,7 @@ def _other_models(scene: Scene, quantity: Quantity) -> Wrong:
         known = scene.problem.scored(model).rss is not None
         value = replace(quantity, model=model).value if known and {*quantity.term} <= {*model} else None
         if value is not None and value.is_finite:
-            yield value, f"This belongs to another model, {scene.braced(model)}."
+            yield value, slipped(f"the value of another model, {scene.braced(model)}")
 
 
 def _products(scene: Scene, column: int) -> tuple[Expr, Expr, Expr]:
@@ -90,6 +90,7 @@ def rss(scene: Scene, size: int) -> Draft:
     model = scene.pick_model(size)
     quantity = Quantity(scene.problem, "rss", model)
     entries = scene.problem.gram.entries
+    scene.prefer(all(quantity.fit.solution.slopes))
     # Versions match in difficulty if every column counts, and no pair is orthogonal.
     scene.prefer(all(entries[i][j] for i in model for j in (*model, -1)) and entries[model[0]][model[0]] != 1)
 
@@ -142,13 +143,13 @@ def partial_f(scene: Scene) -> Draft:
     quantity = Quantity(problem, "partial_f", larger, (column,))
     smaller, value = quantity.smaller, _value(quantity)
     scene.taken.add(smaller)
-    scene.prefer(1 < 2 * value < 120)
+    scene.prefer(1 < value < 60)
 
     def wrong() -> Wrong:
         yield from common.value_slips(scene, quantity)
         for other in larger:
             if other != column and problem.scored(tuple(i for i in larger if i != other)).rss is not None:
-                yield _value(replace(quantity, term=(other,))), f"This tests another predictor, {scene.name(other)}."
+                yield _value(replace(quantity, term=(other,))), slipped(f"testing {scene.name(other)} instead")
 
     def solution() -> str:
         t = quantity.inputs

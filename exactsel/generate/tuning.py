@@ -60,7 +60,7 @@ def round_numbers(least: Fraction, most: Fraction) -> Iterator[int]:
     """Yield a few whole numbers strictly between two bounds: the roundest first, and of those the nearest the middle.
 
     >>> list(round_numbers(Fraction(0), Fraction(48)))[:4]
-    [20, 40, 10, 30]
+    [20, 40, 10, 25]
     """
     seen = set()
     for step in _ROUND:

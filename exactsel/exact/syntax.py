@@ -16,7 +16,7 @@ DECIMAL = re.compile(r"([+-]?)(?=\.?[0-9])([0-9]*)\.?([0-9]*)(?:[eE]([+-]?[0-9]+
 _SYNONYMS = {"**": "^", "−": "-", "–": "-", "×": "*", "·": "*", r"\cdot": "*", r"\times": "*", "{": "(", "}": ")"}
 _SYNONYMS |= {"√": "sqrt", r"\sqrt": "sqrt", r"\dfrac": r"\frac", r"\tfrac": r"\frac", r"\left(": "(", r"\right)": ")"}
 _SYMBOL = re.compile("|".join(map(re.escape, [*_SYNONYMS, r"\frac", *"+-*/^()"])))
-_CALL = re.compile(rf"(?:{'|'.join(FUNCTIONS)})(?=\s*[({{])")
+_CALL = re.compile(rf"(?:{'|'.join(FUNCTIONS)}|I)(?=\s*[({{])")
 _UNSIGNED = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _END = r"(?![^\W⁰¹²³⁴⁵⁶⁷⁸⁹])"  # of a name
 _WORD = re.compile(r"\w[\w.]*")
@@ -84,10 +84,11 @@ def _tokens(text: str, names: list[str]) -> Iterator[Node]:
             yield Node("name", value=names[find_name(name[0], names)])
         elif match := re.match("[⁰¹²³⁴⁵⁶⁷⁸⁹]+", rest):
             yield from (Node("^"), Node("number", value=read_decimal(normalize("NFKC", match[0]))))
-        elif names and (match := re.match(r":|I(?=\()", rest)):  # R's x1:x2 and I(x^2)
-            yield from [Node("*")] * (match[0] == ":")
+        elif names and (match := re.match(":", rest)):  # R's x1:x2
+            yield Node("*")
         elif match := call or _SYMBOL.match(rest):
-            yield Node(_SYNONYMS.get(match[0], match[0]))
+            if match[0] != "I":  # R's I(x^2) is x^2.
+                yield Node(_SYNONYMS.get(match[0], match[0]))
         elif match := _UNSIGNED.match(rest):
             yield Node("number", value=read_decimal(match[0]))
         elif names and (match := _WORD.match(rest)):

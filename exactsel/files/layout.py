@@ -50,13 +50,14 @@ def arrange(
         raise LimitError(f"the table has more than {limits.TABLE_COLUMNS:,} columns, which is the limit.")
     shape = _Shape(head)
     at = next((i for i, (number, _) in enumerate(head) if number == header), None)
-    at = shape.header(spaced) if at is None else at
+    if at is None and (at := shape.header(spaced)) is not None and headless and shape.is_mistyped(head[at][1]):
+        at = None
     if at is None and not headless:
         raise InputError(
-            f"there is no header: {unit} {head[shape.start][0]} already holds numbers. "
+            f"there is no header: {unit} {head[shape.first_numbers][0]} already holds numbers. "
             'Add a row of names above it, or give them as in --names "x1,x2,y".'
         )
-    titles = head[: shape.start if at is None else at]
+    titles = head[: shape.first_numbers if at is None else at]
     names = [""] * shape.length if at is None else [tidy(str(cell)) for cell in shape.aligned(head[at][1])]
     body = head[len(titles) + (at is not None) :]
     if at is not None and header is None and shape.lacks_corner(head[at][1]):
@@ -117,8 +118,19 @@ class _Shape:
             return False
         return any(_kind(cells[i]) == "number" for i in self.numeric)
 
+    @property
+    def first_numbers(self) -> int:
+        """Where the data of a table with no header start. Rows with gaps or typos count, so that none is lost."""
+        rows = [cells for _, cells in self.head[: self.start]]
+        return next((i for i, cells in enumerate(rows) if self.is_mistyped(cells)), self.start % len(self.head))
+
+    def is_mistyped(self, cells: list[Any]) -> bool:
+        """Tell whether a row above the first clean row of data is more like data than like names."""
+        kinds = Counter(_kind(cells[i]) for i in self.numeric if i < len(cells))
+        return kinds["number"] >= max(kinds["word"], 1) and not (self._years() and cells is self.head[self.start][1])
+
     def is_subheading(self, row: Row) -> bool:
-        """Tell whether a row below the header gives units or descriptions: several words above numbers, and no number."""
+        """Tell whether a row below the header gives units or descriptions: several words, and no number."""
         cells = row[1]
         above = [cells[i] for i in self.numeric if i < len(cells) and _kind(cells[i]) != "missing"]
         return len(above) > 1 and all(isinstance(cell, str) and _HEADING.match(cell) for cell in above)

@@ -11,7 +11,6 @@ from exactsel.files.data_file import check_related, read_data
 from exactsel.files.gram_table import gram_givens
 from exactsel.files.models_table import models_givens
 from exactsel.files.tables import Reading, parse_table
-from exactsel.files.tables import renamed as renamed
 from exactsel.files.toml import NUMBER, checked
 from exactsel.regression.design import Choice, build_design
 from exactsel.regression.listing import Listing

@@ -15,7 +15,8 @@ UNNAMED = "?"  # stands for each predictor of a table that gives sizes alone
 _EMPTY = {"", "none", "empty", "null", "nullmodel", "intercept", "interceptonly", "(intercept)", "(none)"}
 _EMPTY |= {"constant", "1", "∅", "-", "–", "—", "emptyset", "varnothing"}
 _DECORATION = re.compile(r"\\(?:text\w*|math\w*|operatorname)\b|\\[()\[\],;! ]|[${}\\`]|\*\*|^\s*\*|\*\s*$")
-_UNSEEN = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+_UNSEEN = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 
 
@@ -40,7 +41,7 @@ def tidy(name: str) -> str:
     >>> tidy(" unit\xa0 price\u200b")
     'unit price'
     """
-    return " ".join(unicodedata.normalize("NFC", _UNSEEN.sub("", name)).split())
+    return " ".join(unicodedata.normalize("NFC", _CONTROL.sub("\ufffd", _UNSEEN.sub("", name))).split())
 
 
 def undecorated(name: str) -> str:

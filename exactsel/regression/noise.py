@@ -50,10 +50,10 @@ def refuse_noise(gram: Gram, rows: int, origins: Sequence[Origin]) -> None:
             if not square > (_ZERO * size) ** 2:
                 continue
             if square < (SINGLE * size) ** 2:
-                involved = [i for i in range(j) if sizes[i] > 1000 * square.sqrt()]
-                if square < (_error([origins[i] for i in (*involved, j)]) * size) ** 2:
+                involved = [i for i in range(j + 1) if sizes[i] > 1000 * square.sqrt()]
+                if j in involved and square < (_error([origins[i] for i in involved]) * size) ** 2:
                     constant = means[j] - sum(weights[i] * means[i] for i in range(j))
-                    terms = [(weights[i], origins[i].name) for i in involved]
+                    terms = [(weights[i], origins[i].name) for i in involved[:-1]]
                     terms += [(constant, "")] * (abs(constant) * arb(rows).sqrt() > 1000 * square.sqrt())
                     raise InputError(
                         f"{quoted(origins[j].name)} is {_combination(terms)} but for rounding errors, to which it "

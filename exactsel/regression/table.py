@@ -94,7 +94,7 @@ def read_column(table: Table, index: int) -> Numbers | Texts:
 def read_cell(text: str, mark: str = ".") -> Number | None:
     """Return the number in a cell (a decimal, a fraction, or a form with square roots), or None if it is text."""
     number = spelled(text, mark)
-    return number and (number.value if number.plain is None else to_number(number.plain))
+    return number and (number.value if number.plain is None else _value(number.plain))
 
 
 def printed(values: Sequence[Any]) -> str:
@@ -118,7 +118,7 @@ def decimal_mark(table: Table, index: int) -> tuple[str, list[str]]:
     cell = notation.doubt(table.texts[index])
     if cell is None:
         return next(iter(own), "."), []
-    if len(shown) == 1 and (own or "." in shown or table.delimiter in (";", "\t")):
+    if len(shown) == 1 and (own or "." in shown or "," in cell or table.delimiter in (";", "\t")):
         (mark, evidence), *_ = shown.items()
         read = spelled(cell, mark)
         return mark, [f"In {table.names[index]}, {cell.strip()} is {read and read.plain}, going by {evidence.strip()}."]

@@ -1,0 +1,81 @@
+import zipfile
+
+import pytest
+from sympy import Rational
+
+from exactsel import InputError, limits, load
+from exactsel.errors import LimitError
+
+MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+DATA = {"B2": "Yields", "B4": "x", "D4": "y", "B5": 0.1, "D5": 2, "B6": "1,234.5", "D6": 3.25, "B8": 1.234, "D8": 7}
+
+
+def cell(place, value):
+    if isinstance(value, str):
+        return f'<row r="{place.lstrip("ABCDFX")}"><c r="{place}" t="inlineStr"><is><t>{value}</t></is></c></row>'
+    return f'<row r="{place.lstrip("ABCDFX")}"><c r="{place}"><v>{value!r}</v></c></row>'
+
+
+def xlsx(path, **sheets):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as book:
+        listed = "".join(f'<sheet name="{name}" sheetId="{i + 1}" r:id="{name}"/>' for i, name in enumerate(sheets))
+        book.writestr(
+            "xl/workbook.xml", f'<workbook xmlns="{MAIN}" xmlns:r="{LINKS}"><sheets>{listed}</sheets></workbook>'
+        )
+        links = "".join(
+            f'<Relationship Id="{n}" Type="{LINKS}/worksheet" Target="worksheets/{n}.xml"/>' for n in sheets
+        )
+        book.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{links}</Relationships>")
+        root = f'<Relationship Id="b" Type="{LINKS}/officeDocument" Target="xl/workbook.xml"/>'
+        book.writestr("_rels/.rels", f"<Relationships>{root}</Relationships>")
+        for name, cells in sheets.items():
+            rows = "".join(cell(*item) for item in cells.items())
+            book.writestr(
+                f"xl/worksheets/{name}.xml", f'<worksheet xmlns="{MAIN}"><sheetData>{rows}</sheetData></worksheet>'
+            )
+    return path
+
+
+def test_a_sheet_with_a_title_gaps_and_numbers_stored_as_text(tmp_path):
+    problem = load(xlsx(tmp_path / "a.XLSX", Data=DATA))
+    assert list(problem.X) == [Rational(value) for value in ("0.1", "1234.5", "1.234")]
+    assert list(problem.y) == [2, Rational(13, 4), 7]
+
+
+def test_a_decimal_comma_leaves_stored_numbers_alone(tmp_path):
+    problem = load(xlsx(tmp_path / "a.xlsx", Data=DATA | {"B6": "2,5"}), decimal="comma")
+    assert list(problem.X) == [Rational(value) for value in ("0.1", "2.5", "1.234")]
+
+
+def test_choosing_a_sheet(tmp_path):
+    path = xlsx(tmp_path / "a.xlsx", Blank={}, Data=DATA, Other=DATA | {"D5": 9})
+    assert [load(path, sheet=sheet).y[0] for sheet in (None, "other", "3", 2)] == [2, 9, 9, 2]
+    assert "The sheet Data is read, of 3 sheets" in load(path).givens.notes[0]
+    with pytest.raises(InputError, match="unknown sheet 'Dta'. Did you mean 'Data'"):
+        load(path, sheet="Dta")
+    (tmp_path / "p.toml").write_text('[problem]\ndata = "a.xlsx"\nsheet = "Dta"')
+    with pytest.raises(InputError, match=r"there is no sheet 'Dta'\.$"):
+        load(tmp_path / "p.toml")
+
+
+def test_a_typo_is_named_by_the_sheet_s_row(tmp_path):
+    with pytest.raises(InputError, match="row 8, column 'y': '7o'"):
+        load(xlsx(tmp_path / "a.xlsx", Data=DATA | {"D8": "7o"}))
+
+
+def test_what_is_no_workbook(tmp_path):
+    (tmp_path / "a.xlsx").write_text("x,y\n1,2\n")
+    with pytest.raises(InputError, match="is not a workbook"):
+        load(tmp_path / "a.xlsx")
+
+
+def test_a_value_in_the_far_corner_is_refused(tmp_path):
+    with pytest.raises(LimitError, match="a sheet spans more"):
+        load(xlsx(tmp_path / "a.xlsx", Data=DATA | {"XFD1048576": 1}))
+
+
+def test_the_unpacked_size_is_limited(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "WORKBOOK_BYTES", 10_000)
+    with pytest.raises(LimitError, match="unpacks to more"):
+        load(xlsx(tmp_path / "a.xlsx", Data=DATA | {"B2": "a" * 10_000}))

@@ -36,7 +36,7 @@ def rss_of(problem):
 
 
 def greedy(problem, adding, order):
-    """Return every move of the path. Of equals, the first in `order` is taken: 1 for the earliest, -1 for the latest."""
+    """Return every move of the path. Of equals, `order` 1 takes the earliest and -1 the latest."""
     rss, model = rss_of(problem), set() if adding else set(problem.full)
     moves, free = [], list(problem.full[::order])
     while free:

@@ -35,9 +35,9 @@ class Material:
         if attempt < 2:
             diagonal = [[v + attempt * (i == j) for i, v in enumerate(column)] for j, column in enumerate(self.columns)]
             return Material(diagonal, self.weights)
-        source, reach = Random(attempt), min(LARGEST, 1 + attempt // 6)
+        source, reach = Random(attempt), min(LARGEST, 1 + attempt // 30)
         *columns, weights = (
-            [source.randint(-reach, reach) if source.randrange(12) < attempt else value for value in values]
+            [source.randint(-reach, reach) if source.randrange(8) < attempt else value for value in values]
             for values in (*self.columns, self.weights)
         )
         return Material(columns, weights)

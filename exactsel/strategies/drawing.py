@@ -13,6 +13,7 @@ from exactsel.regression.problem import Problem
 from exactsel.strategies.building import LARGEST, Material, build
 from exactsel.strategies.detecting import TESTS, is_lively
 from exactsel.strategies.plan import Plan
+from exactsel.testing.reproduction import Specimen
 
 _VALUES = st.integers(-LARGEST, LARGEST)
 _NOW_AND_THEN = st.sampled_from([False, False, False, True])
@@ -105,21 +106,21 @@ def _problems(draw: st.DrawFn, plan: Plan, widths: Sequence[int]) -> Problem:
 
 
 def _material(draw: st.DrawFn, counts: range, width: int) -> Material:
-    row = st.tuples(*[_VALUES] * (width + 1))
+    row = st.lists(_VALUES, min_size=width + 1, max_size=width + 1)
     weights, most = draw(row), _DRAWN_CELLS // (width + 1)
     rows = draw(st.lists(row, min_size=min(counts[0], most), max_size=min(counts[-1], most)))
     if counts[-1] > most:
         total = max(len(rows), draw(st.integers(counts[0], counts[-1])))
         source = Random(draw(st.integers(0, 2**32)))
-        rows += [tuple(source.randint(-LARGEST, LARGEST) for _ in weights) for _ in range(total - len(rows))]
-    return Material([list(column) for column in zip(*rows)], list(weights))
+        rows += [[source.randint(-LARGEST, LARGEST) for _ in weights] for _ in range(total - len(rows))]
+    return Material([list(column) for column in zip(*rows)], weights)
 
 
 def problem_of(X: Sequence[Sequence[float]], y: Sequence[float], intercept: bool) -> Problem:
     """Return the problem whose columns x1, x2, ... and y hold exactly these doubles."""
     columns = {f"x{j + 1}": column for j, column in enumerate(X)} | {"y": y}
     exact = {name: [int(value) if value % 1 == 0 else value for value in column] for name, column in columns.items()}
-    return Problem(exact, intercept=intercept, floats="binary", as_written=True)
+    return Specimen(exact, intercept=intercept, floats="binary", as_written=True)
 
 
 def _as_planned(problem: Problem, plan: Plan) -> bool:

@@ -9,6 +9,7 @@ from exactsel import generate, limits
 from exactsel.errors import InputError
 from exactsel.regression.problem import Problem
 from exactsel.strategies.drawing import bound
+from exactsel.testing.reproduction import Specimen
 
 _SEEDS = st.integers(0, 2**16)
 
@@ -48,4 +49,5 @@ def _counterexamples(draw: st.DrawFn, fails: str, criterion: str | None, least: 
 
 @lru_cache(maxsize=1024)  # Shrinking comes back to the same few.
 def _example(fails: str, criterion: str | None, predictors: int, seed: int) -> Problem:
-    return next(generate.counterexamples(fails, predictors, seed, criterion=criterion)).problem
+    example = next(generate.counterexamples(fails, predictors, seed, criterion=criterion))
+    return Specimen(example.problem.givens, criterion=example.criterion)

@@ -12,7 +12,7 @@ from exactsel.regression.solution import dot
 from exactsel.search.paths import Path, lar, lasso
 from exactsel.search.paths.basis import Basis
 from exactsel.testing.allowance import TOLERANCE, not_negative
-from exactsel.testing.failure import roughly, shown, table
+from exactsel.testing.failure import roughly, table
 from exactsel.testing.returned import products_with_residual, too_far
 from exactsel.testing.routes import dead_end
 from exactsel.testing.weighted import Point
@@ -43,7 +43,7 @@ def assert_lasso(
     apart = returned.squared_distance(slopes)
     if apart > point.allowed**2 or waste > point.allowed * point.call.allowance.scale:
         parts = [
-            f"These coefficients do not minimise RSS/2 + λ·|coef|₁ at λ = {shown(level)}.",
+            f"These coefficients do not minimise RSS/2 + λ·|coef|₁ at λ = {roughly(level, 10)}.",
             _broken_condition(point, level, signed=True),
             f"The objective is {roughly(apart / 2 + waste)} above its minimum.",
             too_far(apart, point.allowed) * (apart > point.allowed**2),
@@ -71,7 +71,7 @@ def assert_lar(
         cause = "Each x'residual is as LAR requires, but no way of breaking ties leads the path to this point."
     exact = lar(problem, scale=scale, penalty=level)
     raise point.failure(
-        f"These coefficients are not on the LAR path at λ = {shown(level)}. {cause}", exact, _knots(exact)
+        f"These coefficients are not on the LAR path at λ = {roughly(level, 10)}. {cause}", exact, _knots(exact)
     )
 
 

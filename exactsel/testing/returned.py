@@ -16,7 +16,7 @@ from exactsel.regression.names import INTERCEPT, Model
 from exactsel.regression.problem import Problem
 from exactsel.regression.solution import dot
 from exactsel.testing.allowance import root
-from exactsel.testing.failure import Call, Malformed, plain, roughly, shown, table
+from exactsel.testing.failure import Call, Malformed, as_given, roughly, table
 
 
 def in_column_order(problem: Problem, coef: Any) -> Any:
@@ -95,13 +95,11 @@ class Returned:
     def beside(self, exact: Mapping[str, Expr | None], intercept: Expr | None) -> str:
         """Return a table of the returned coefficients and the exact ones. An aliased column's None is shown as 0."""
         rows = [
-            [name, _as_returned(slope), show(exact[name]) if exact[name] is not None else "0", roughly(product, 6)]
+            [name, as_given(slope), show(exact[name]) if exact[name] is not None else "0", roughly(product, 6)]
             for name, slope, product in zip(self.problem.names, self.slopes, self.products)
         ]
         if self.problem.intercept:
-            rows.insert(
-                0, [INTERCEPT, "" if self.intercept is None else _as_returned(self.intercept), show(intercept), ""]
-            )
+            rows.insert(0, [INTERCEPT, "" if self.intercept is None else as_given(self.intercept), show(intercept), ""])
         return table(["", "returned", "exact", "x'residual of returned"], rows)
 
 
@@ -114,11 +112,6 @@ def too_far(squared_distance: Number, allowed: Number) -> str:
         f"The fitted values are {roughly(root(squared_distance))} away from the exact ones; "
         f"rounding is allowed {roughly(allowed, 2)}."
     )
-
-
-def _as_returned(value: Number) -> str:
-    form = plain(value)
-    return shown(value) if isinstance(form, str) else str(form)
 
 
 def _slopes(problem: Problem, coef: Any) -> tuple[Number, ...]:

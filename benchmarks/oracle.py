@@ -1,0 +1,78 @@
+"""A property test of 200 examples: drawing each, running plain NumPy code on it, and the assertion."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from hypothesis import given, settings
+
+import exactsel as xs
+from benchmarks import oracle_subjects as subjects
+from benchmarks.basics import random_frame
+from benchmarks.timing import Row, in_process, timed
+from exactsel import strategies, testing
+
+EXAMPLES = 200
+
+
+def forward(problem):
+    testing.assert_forward(problem, subjects.greedy(problem, True, 1), size=len(problem.names))
+
+
+def backward(problem):
+    testing.assert_backward(problem, subjects.greedy(problem, False, -1), size=0)
+
+
+def best_by_bic(problem):
+    testing.assert_best_subset(problem, xs.best_subset(problem, "bic").selected.predictors, criterion="bic")
+
+
+def stepwise(problem, **rule):
+    testing.assert_stepwise(problem, xs.stepwise(problem, **rule).moves, **rule)
+
+
+def on_path(method, assertion, options, **arguments):
+    """Return a check in which the exact answer, rounded to doubles, stands in for the tested code."""
+
+    def check(problem):
+        coef = np.array([*method(problem, scale="raw", **options).end.coefficients.values()], dtype=float)
+        assertion(problem, coef, **arguments)
+
+    return check
+
+
+CHECKS = {
+    "assert_least_squares": subjects.check_solver,
+    "assert_best_subset`, by `bic": best_by_bic,
+    "assert_forward": forward,
+    "assert_backward": backward,
+    "assert_stepwise`, by `aic": lambda problem: stepwise(problem, criterion="aic"),
+    "assert_stepwise`, by `enter": lambda problem: stepwise(problem, enter=0.15),
+    "assert_omp": on_path(xs.omp, testing.assert_omp, {"max_steps": 2}, size=2),
+    "assert_lar": on_path(xs.lar, testing.assert_lar, {"penalty": 1}, penalty=1),
+    "assert_lasso": on_path(xs.lasso, testing.assert_lasso, {"penalty": 1}, penalty=1),
+}
+
+
+def property_test(strategy, check):
+    return settings(max_examples=EXAMPLES, database=None, deadline=None)(
+        given(strategy)(lambda problem: check(problem))
+    )
+
+
+def measure(folder: Path) -> Iterator[Row]:
+    for name, check in CHECKS.items():
+        yield timed(
+            f"{EXAMPLES} of `problems()` with `{name}`", in_process(property_test(strategies.problems(), check)), 2
+        )
+    others = {
+        "problems(ties=True)": strategies.problems(ties=True),
+        "problems(ties=False)": strategies.problems(ties=False),
+        "problems(wide=True)": strategies.problems(wide=True),
+        "counterexamples()": strategies.counterexamples(),
+    }
+    for name, strategy in others.items():
+        yield timed(f"{EXAMPLES} of `{name}` with `assert_forward`", in_process(property_test(strategy, forward)), 2)
+    large = xs.Problem(random_frame(1000, 30, None), floats="binary")
+    for name in ("assert_least_squares", "assert_forward", "assert_lar", "assert_lasso"):
+        yield timed(f"one `{name}`, 1,000 × 30, 17 digits", in_process(lambda name=name: CHECKS[name](large)))

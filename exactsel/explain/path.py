@@ -47,7 +47,7 @@ def to_json(path: Path) -> dict[str, Any]:
         }
         for step in path.steps
     ]
-    fields = {
+    fields: dict[str, Any] = {
         "method": path.method,
         "scale": path.scale,
         "steps": steps,

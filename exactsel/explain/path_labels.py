@@ -84,7 +84,7 @@ class Sheet:
     ) -> None:
         """Write `text` at the nearest clear place to one of `anchors`, if possible towards `side`.
 
-        With no `side` it goes straight away from the origin. Where nothing within `reach` points is clear, it is left out.
+        With no `side` it goes straight away from the origin. If nothing within `reach` points is clear, it is left out.
         """
         artist = self.axes.text(0, 0, text, ha="center", va="center", **look)
         width, height = self.box(artist).size

@@ -1,23 +1,25 @@
 """A path's numbers in words and in JSON. One with no short closed form is rounded from its ball, and never formed."""
 
 from fractions import Fraction
-from math import isfinite
 from typing import Any
 
+from flint import arb, fmpq
 from sympy import Expr
 
 from exactsel.exact.field import to_sympy
 from exactsel.exact.printing import SIGNIFICANT, Printed, exact_form, rounded_form
-from exactsel.exact.rounding import rational
+from exactsel.exact.rounding import rational, to_float
+from exactsel.exact.surd import terms_of
 from exactsel.explain import markup as md
-from exactsel.explain.jsonform import number_json
+from exactsel.search.paths.radicals import Nested
 from exactsel.search.paths.real import Real, precisely
 
-_FEW_ROOTS = 3
+_FEW_ROOTS = 4
+_SHORT_BITS, _JSON_BITS = 128, 13_000
 _SHORT_DENOMINATOR = 10**14
 
 
-def _may_be_short(value: Real) -> bool:
+def _may_be_simple(value: Real) -> bool:
     """Tell whether a value has few roots, or its many roots may cancel to leave one at most."""
     if value.roots.bit_count() <= _FEW_ROOTS or value.ball.rel_accuracy_bits() < 100:
         return True
@@ -27,13 +29,27 @@ def _may_be_short(value: Real) -> bool:
     return bool((square * near.denominator).contains(near.numerator))
 
 
+def _terms(value: Real, bits: int) -> list[dict[int, fmpq]]:
+    """Return each root's coefficient above and below the line; nothing unless the roots are few and fit in `bits`."""
+    if not _may_be_simple(value):
+        return []
+    exact = value.tidy().exact.reduced()
+    if isinstance(exact.top, Nested) or isinstance(exact.bottom, Nested):
+        return []
+    parts = [terms_of(exact.top), terms_of(exact.bottom)]
+    size = sum(radicand.bit_length() + factor.height_bits() for part in parts for radicand, factor in part.items())
+    return parts if size <= bits else []
+
+
 def shown(value: Real, digits: int = SIGNIFICANT) -> Expr:
     """Return a SymPy number that prints as `value` does, to `digits` digits. It is fit for nothing else."""
     with precisely():
-        if not _may_be_short(value):
-            low, high = to_sympy(rational(value.ball.lower())), to_sympy(rational(value.ball.upper()))
-            if exact_form(low) is None and rounded_form(low, digits) == rounded_form(high, digits):
-                return low
+        if value.ball.is_finite() and not _terms(value, _SHORT_BITS):
+            # Widening gives the stand-in a long denominator, so that it cannot pass for an exact value.
+            ball = value.ball * arb(1, 2.0**-150)
+            low, high = rational(ball.lower()), rational(ball.upper())
+            if rounded_form(to_sympy(low), digits) == rounded_form(to_sympy(high), digits):
+                return to_sympy(low)
         return value.to_sympy()
 
 
@@ -56,9 +72,18 @@ def real_json(value: Real | None) -> dict[str, Any] | None:
     if value is None:
         return None
     with precisely():
-        if not _may_be_short(value):
-            # Rounding is monotone, so what both ends of the ball round to, the value rounds to.
-            low, high = float(value.ball.lower()), float(value.ball.upper())
-            if low == high and isfinite(low) and abs(low) > 1e-300:
-                return {"exact": None, "float": low}
-        return number_json(value.to_sympy())
+        terms = _terms(value, _JSON_BITS)
+        # Rounding is monotone, so what both ends of the ball round to, the value rounds to.
+        low, high = float(value.ball.lower()), float(value.ball.upper())
+        near = low if low == high and 1e-300 < abs(low) < 1e300 else to_float(value.to_sympy())
+    top, bottom = map(_formula, terms) if terms else (None, "1")
+    return {"exact": top if bottom == "1" else f"({top})/({bottom})", "float": near}
+
+
+def _formula(terms: dict[int, fmpq]) -> str:
+    """Return a sum of roots in SymPy's syntax. Its own printer takes milliseconds, and a path may have 10**5 sums."""
+    parts = (
+        str(c) if r == 1 else {1: "", -1: "-"}.get(int(c.p), f"{c.p}*") + f"sqrt({r})" + f"/{c.q}" * (c.q != 1)
+        for r, c in sorted(terms.items())
+    )
+    return " + ".join(parts).replace("+ -", "- ")

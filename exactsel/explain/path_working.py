@@ -8,6 +8,7 @@ from exactsel.explain.path import conclusion, rule
 from exactsel.explain.path_numbers import equals, number, shown
 from exactsel.explain.path_tables import coefficient_tables, direction, names, runs, span, steps_table
 from exactsel.search.paths import Path, PathStep
+from exactsel.search.paths.basis import Basis
 from exactsel.search.paths.real import ZERO, Real, precisely
 
 _WORKED = 30  # steps, or runs of steps, that are shown in full
@@ -42,13 +43,13 @@ def step_working(path: Path, run: range) -> str:
 
 def _candidates(path: Path, index: int, before: PathStep) -> str:
     """Return the table of each column's product with the residual, and its cosine."""
-    step, products, cosines = path.steps[index], before.inner_correlations, before.inner_cosines
+    step, products = path.steps[index], before.inner_correlations
     marks = dict.fromkeys(_used(path, index), "active" if path.has_knots else "used")
     marks |= dict.fromkeys(step.passed, "tied") | dict.fromkeys(step.taken, "joins" if path.has_knots else "chosen")
     # Which columns are listed is a matter of layout, so the balls' midpoints may settle it.
     ranked = sorted(products, key=lambda j: (j not in step.taken + step.passed, -abs(products[j].ball).mid()))
     rows = (
-        [names(path, [j]), number(products[j]), number(cosines[j]), marks.get(j, "")]
+        [names(path, [j]), number(products[j]), number(before.inner_cosine(j)), marks.get(j, "")]
         for j in sorted(ranked[:_CANDIDATES])
     )
     header = ["Column", "$x'r$" + " at length 1" * (path.scale == "unit"), "Cosine with $r$", ""]
@@ -124,17 +125,16 @@ def _along_segment(path: Path, index: int) -> str:
 
 
 def _staying_out(path: Path, step: PathStep) -> list[str]:
-    """Return why each tied column does not join."""
-    reasons: dict[str, list[int]] = {}
-    for j in step.passed:
-        if (abs(step.inner_correlations[j]) - step.inner_penalty).sign or step.inner_penalty is ZERO:
-            reason = r"as the others move, $|x'r|$ stays within $\lambda$ without it"
-        else:
-            reason = r"as the others move, $|x'r|$ keeps pace with $\lambda$ without it"
-        reasons.setdefault(reason, []).append(j)
+    """Return why the tied columns that do not join stay out."""
+    basis = Basis.empty(path.space.whole).including(step.moving if step.passed else ())
+    reasons = {
+        r"the others keep $|x'r|$ at $\lambda$ there too": [j for j in step.passed if not basis.leftover(j)],
+        r"as the others move, $|x'r|$ falls below $\lambda$ there": [j for j in step.passed if basis.leftover(j)],
+    }
     return [
         f"Though tied, {names(path, out)} {'stay' if len(out) > 1 else 'stays'} out: {why}."
         for why, out in reasons.items()
+        if out
     ]
 
 
@@ -142,8 +142,8 @@ def _event(path: Path, index: int) -> str:
     step = path.steps[index]
     if step is path.end and path.stop != "count":
         return "which is least squares" if path.stop == "least_squares" else "the penalty asked for"
-    idle = [j for j in path.space.live if j not in step.moving]
-    level = [j for j in idle if not (abs(step.inner_correlations[j]) - step.inner_penalty).sign]
+    idle = {j: abs(value) for j, value in step.inner_correlations.items() if j not in step.moving}
+    level = [j for j, value in idle.items() if not (value - step.inner_penalty).sign]
     gone = [j for j in step.before if j not in step.model] if path.method == "lasso" else []
     events = [rf"$|x'r|$ equals $\lambda$ for {names(path, level)} too"] * bool(level)
     events += [f"the coefficient{'s' * (len(gone) > 1)} of {names(path, gone)} would change sign"] * bool(gone)

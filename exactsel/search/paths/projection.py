@@ -1,5 +1,9 @@
 """The two methods that project the residual: pursuit, which never refits, and OMP, which always does."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
 from exactsel import limits
 from exactsel.errors import whole_number
 from exactsel.regression.names import Model
@@ -8,6 +12,37 @@ from exactsel.search.paths.basis import Basis
 from exactsel.search.paths.real import ZERO, Real, precisely
 from exactsel.search.paths.results import Path, PathStep, Pick, earliest
 from exactsel.search.paths.space import Space
+
+
+@dataclass(frozen=True)
+class Pursued:
+    """The state of pursuit, over any integral domain.
+
+    Values are numerators, since reducing them would take most of the time. `slopes` and `products` (each column's
+    with the residual) are over `denominator`, and `rss` is over its square.
+    """
+
+    gram: Sequence[Sequence[Any]]
+    slopes: list[Any]
+    products: list[Any]
+    rss: Any
+    denominator: Any
+
+    @classmethod
+    def start(cls, gram: Sequence[Sequence[Any]]) -> "Pursued":
+        zero = gram[0][0] * 0
+        return cls(gram, [zero] * (len(gram) - 1), list(gram[-1][:-1]), gram[-1][-1], zero + 1)
+
+    def project(self, column: int) -> "Pursued":
+        """Return the state after the residual's projection on `column` is subtracted from it."""
+        square, product = self.gram[column][column], self.products[column]
+        return Pursued(
+            self.gram,
+            [square * value + (product if j == column else 0) for j, value in enumerate(self.slopes)],
+            [square * value - product * cross for value, cross in zip(self.products, self.gram[column])],
+            square * (square * self.rss - product * product),
+            square * self.denominator,
+        )
 
 
 def pursuit(problem: Problem, *, scale: str = "unit", repeat: int | None = None, pick: Pick = earliest) -> Path:
@@ -22,17 +57,14 @@ def pursuit(problem: Problem, *, scale: str = "unit", repeat: int | None = None,
     """
     space = Space(problem, scale)
     repeat = None if repeat is None else whole_number("repeat", repeat, 1, limits.PURSUIT_STEPS)
-    gram, unused = space.whole, list(space.live)
-    # Numerators over one denominator, which gains a factor at each step. Reducing them would take most of the time.
-    products, numerators, denominator = [row[-1] for row in gram], [0] * len(problem.names), gram[0][0] * 0 + 1
-    coefficients, rss = [ZERO] * len(numerators), gram[-1][-1] * denominator
+    state, unused, coefficients = Pursued.start(space.whole), list(space.live), [ZERO] * len(problem.names)
     steps, taken, passed = list[PathStep](), Model(), Model()
     with precisely():
         while True:
-            bottom = denominator * space.multiplier
-            values = {j: Real.of(products[j], bottom) for j in space.live}
+            bottom = state.denominator * space.multiplier
+            values = {j: Real.of(state.products[j], bottom) for j in space.live}
             tied, penalty = space.strongest(values, space.live)
-            before, total = steps[-1].model if steps else (), Real.of(rss, bottom * denominator)
+            before, total = steps[-1].model if steps else (), Real.of(state.rss, bottom * state.denominator)
             steps.append(PathStep(space, tuple(coefficients), total, penalty, before, taken, passed, taken))
             if not tied or len(steps) - 1 == repeat:
                 return Path("pursuit", space, tuple(steps), "count" if tied else "least_squares", repeat=repeat)
@@ -40,11 +72,8 @@ def pursuit(problem: Problem, *, scale: str = "unit", repeat: int | None = None,
                 return Path("pursuit", space, tuple(steps), "columns")
             j = pick(tied)
             taken, passed, unused = (j,), tuple(i for i in tied if i != j), [i for i in unused if i != j]
-            square, product = gram[j][j], products[j]
-            products = [square * value - product * cross for value, cross in zip(products, gram[j])]
-            numerators = [square * value + (product if i == j else 0) for i, value in enumerate(numerators)]
-            rss, denominator = square * (square * rss - product * product), square * denominator
-            coefficients[j] = Real.of(numerators[j], denominator)
+            state = state.project(j)
+            coefficients[j] = Real.of(state.slopes[j], state.denominator)
 
 
 def omp(problem: Problem, *, scale: str = "unit", max_steps: int | None = None, pick: Pick = earliest) -> Path:

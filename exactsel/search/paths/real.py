@@ -6,21 +6,17 @@ all would be slow, and a ball settles nearly every comparison. Where it does not
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from functools import reduce
 from operator import add, mul, or_, sub, truediv
 from typing import Any
 
 from flint import arb, ctx, fmpq
-from sympy import Expr, Pow, S
+from sympy import Expr
 
-from exactsel.exact import order
-from exactsel.exact.field import to_sympy
-from exactsel.exact.surd import Number, Surd, sqrt, terms_of
+from exactsel.exact.surd import Number
+from exactsel.search.paths.radicals import Quotient, ball_of
 
 _BITS = 192
-_RATIONALISED_TERMS = 3  # Clearing a denominator of m roots can leave 2**m terms.
-_ONE = fmpq(1)
 
 
 def precisely() -> AbstractContextManager[Any]:
@@ -28,69 +24,9 @@ def precisely() -> AbstractContextManager[Any]:
     return ctx.workprec(_BITS)  # type: ignore[no-any-return]
 
 
-def signum(value: Number) -> int:
-    return value.sign if isinstance(value, Surd) else (value > 0) - (value < 0)
-
-
-def ball_of(value: Number) -> arb:
-    return value.enclose() if isinstance(value, Surd) else arb(value)
-
-
-@dataclass(frozen=True, slots=True)
-class Quotient:
-    """An exact value. Roots stay in the denominator while there are too many to clear."""
-
-    top: Number
-    bottom: Number = _ONE
-
-    def __add__(self, other: Any) -> Any:
-        if not isinstance(other, Quotient):
-            return NotImplemented
-        if self.bottom is other.bottom:
-            return Quotient(self.top + other.top, self.bottom)
-        if self.bottom is _ONE:
-            return Quotient(self.top * other.bottom + other.top, other.bottom)
-        if other.bottom is _ONE:
-            return other + self
-        return Quotient(self.top * other.bottom + other.top * self.bottom, self.bottom * other.bottom)
-
-    def __neg__(self) -> "Quotient":
-        return Quotient(-self.top, self.bottom)
-
-    def __sub__(self, other: Any) -> Any:
-        return self + -other
-
-    def __mul__(self, other: Any) -> Any:
-        if not isinstance(other, Quotient):
-            return NotImplemented
-        if self.bottom is _ONE or other.bottom is _ONE:
-            return Quotient(self.top * other.top, other.bottom if self.bottom is _ONE else self.bottom)
-        return Quotient(self.top * other.top, self.bottom * other.bottom)
-
-    def __truediv__(self, other: Any) -> Any:
-        if not isinstance(other, Quotient):
-            return NotImplemented
-        if len(terms_of(other.top)) <= _RATIONALISED_TERMS:
-            return self * Quotient(other.bottom / other.top)
-        return self * Quotient(other.bottom, other.top)
-
-    def reduced(self) -> "Quotient":
-        """Return the same value, without a denominator if it is rational."""
-        if self.bottom is _ONE:
-            return self
-        radicand, coefficient = next(iter(terms_of(self.bottom).items()))
-        ratio = terms_of(self.top).get(radicand, 0) / coefficient
-        return Quotient(ratio) if self.top == ratio * self.bottom else self
-
-    def _sympy_(self) -> Expr:
-        value = self.reduced()
-        return to_sympy(value.top) / to_sympy(value.bottom)
-
-
 class Real:
     """A number's ball, and a recipe for its exact value.
 
-    The recipe gives a `Quotient`; or a SymPy expression, where it involves the root of an irrational number.
     `roots` has a bit set for each column length that may appear in it.
 
     >>> two = Real.of(2)
@@ -100,13 +36,13 @@ class Real:
 
     __slots__ = ("_exact", "ball", "roots")
 
-    def __init__(self, ball: arb, exact: Quotient | Callable[[], Any], roots: int = 0) -> None:
+    def __init__(self, ball: arb, exact: Quotient | Callable[[], Quotient], roots: int = 0) -> None:
         self.ball, self._exact, self.roots = ball, exact, roots
 
     @classmethod
     def of(cls, top: Number, bottom: Number = 1) -> "Real":
         """Return top/bottom, which is not reduced until it must be."""
-        return cls(ball_of(top) / ball_of(bottom), lambda: Quotient(top * _ONE / bottom)) if top else ZERO
+        return cls(ball_of(top) / ball_of(bottom), lambda: Quotient(top * fmpq(1) / bottom)) if top else ZERO
 
     @classmethod
     def dot(cls, factors: Sequence[Number], values: Sequence["Real"]) -> "Real":
@@ -116,7 +52,7 @@ class Real:
             return ZERO
         return cls(
             sum(ball_of(factor) * value.ball for factor, value in pairs),
-            lambda: reduce(add, (Quotient(f * _ONE) * v.exact for f, v in zip(factors, values) if f)),
+            lambda: reduce(add, (Quotient(f * fmpq(1)) * v.exact for f, v in zip(factors, values) if v is not ZERO)),
             reduce(or_, (value.roots for _, value in pairs)),
         )
 
@@ -125,8 +61,13 @@ class Real:
         return cls.dot([1] * len(values), values)
 
     @property
-    def exact(self) -> Any:
-        if not isinstance(self._exact, (Quotient, Expr)):
+    def formed(self) -> bool:
+        """Whether the exact value has been worked out."""
+        return isinstance(self._exact, Quotient)
+
+    @property
+    def exact(self) -> Quotient:
+        if not isinstance(self._exact, Quotient):
             self._exact = self._exact()
         return self._exact
 
@@ -153,33 +94,24 @@ class Real:
         return Real(abs(self.ball), lambda: -self.exact if self.sign < 0 else self.exact, self.roots)
 
     def sqrt(self, roots: int = 0) -> "Real":
-        """Return the root of a value that is not negative. `roots` marks the new root that this brings in."""
-
-        def exact() -> Any:
-            square = self.to_sympy()
-            return Quotient(sqrt(fmpq(square.p, square.q))) if square.is_Rational else Pow(square, S.Half)
-
-        return Real(self.ball.sqrt(), exact, self.roots | roots)
+        """Return the root of a positive value. `roots` marks the new root that this brings in."""
+        return Real(self.ball.sqrt(), lambda: self.exact.sqrt(), self.roots | roots)
 
     @property
     def sign(self) -> int:
         """-1, 0 or 1."""
-        if self.ball > 0 or self.ball < 0:
-            return 1 if self.ball > 0 else -1
-        exact = self.exact
-        return signum(exact.top) * signum(exact.bottom) if isinstance(exact, Quotient) else order.sign(exact)
+        return 1 if self.ball > 0 else -1 if self.ball < 0 else self.exact.sign
 
     def tidy(self) -> "Real":
         """Return the same value, as `ZERO` itself if it is zero."""
         return self if self.sign else ZERO
 
     def to_sympy(self) -> Expr:
-        exact = self.tidy().exact
-        return exact._sympy_() if isinstance(exact, Quotient) else exact
+        return self.tidy().exact.to_sympy()
 
 
 ZERO = Real(arb(0), Quotient(fmpq(0)))
-ONE = Real(arb(1), Quotient(_ONE))
+ONE = Real(arb(1), Quotient(fmpq(1)))
 
 
 def contenders(balls: Mapping[int, arb]) -> list[int]:

@@ -132,22 +132,21 @@ class PathStep:
         """Each x'residual at this point, on the scale in use."""
         return self._by_name(self.inner_correlations, S.Zero)
 
-    @property
-    def inner_cosines(self) -> dict[int, Real]:
-        space, cosines = self.space, {}
+    def inner_cosine(self, column: int) -> Real:
+        """The column must be live, and the residual not zero."""
+        space = self.space
         with precisely():
-            for j, value in self.inner_correlations.items() if self.inner_rss.sign else ():
-                product = (value * space.weights[j]).tidy()
-                # One root of the squared cosine gives the shortest form.
-                square = product * product / (Real.of(space.gram[j][j]) * self.inner_rss)
-                size = square.sqrt(1 << len(space.gram)) if product.sign else ZERO
-                cosines[j] = size if product.sign > 0 else -size
-        return cosines
+            product = self.inner_correlations[column] * space.weights[column]
+            if not product.sign:
+                return ZERO
+            # One root of the squared cosine gives the shortest form.
+            square = product * product / (Real.of(space.gram[column][column]) * self.inner_rss)
+            return square.sqrt(1 << len(space.gram)) * Real.of(product.sign)
 
     @property
     def cosines(self) -> Mapping[str, Expr | None]:
         """The cosine of each column's angle to the residual; None where either is zero."""
-        return self._by_name(self.inner_cosines, None)
+        return self._by_name({j: self.inner_cosine(j) for j in self.space.live if self.inner_rss.sign}, None)
 
 
 @dataclass(frozen=True, repr=False, eq=False)

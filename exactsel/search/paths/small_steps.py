@@ -15,6 +15,7 @@ from exactsel.exact.rounding import leading_place, rational
 from exactsel.exact.surd import Number
 from exactsel.regression.names import Model
 from exactsel.regression.problem import Problem
+from exactsel.search.paths.radicals import Quotient
 from exactsel.search.paths.real import ZERO, Real, contenders, largest, precisely
 from exactsel.search.paths.results import Path, PathStep, Pick, earliest
 from exactsel.search.paths.space import Space
@@ -74,7 +75,7 @@ def _walk(space: Space, size: Number, max_steps: int | None, pick: Pick) -> tupl
         }
         tied = largest({j: abs(value) for j, value in near.items()})
         top = abs(near[tied[0]]).tidy() if tied else ZERO
-        total = Real(rss, partial(_rss, space, coefficients), roots)
+        total = Real(rss, partial(_rss, steps, len(steps), size), roots)
         steps.append(PathStep(space, coefficients, total, top, before, taken, passed, taken))
         if top is ZERO:
             return steps, "least_squares", ()
@@ -96,11 +97,14 @@ def _walk(space: Space, size: Number, max_steps: int | None, pick: Pick) -> tupl
         rss, roots = rss - twice * gain.ball, roots | weights[j].roots
 
 
-def _correlation(space: Space, coefficients: Sequence[Real], column: int) -> Any:
+def _correlation(space: Space, coefficients: Sequence[Real], column: int) -> Quotient:
     return space.correlation(coefficients, column).exact
 
 
-def _rss(space: Space, coefficients: Sequence[Real]) -> Any:
-    gram = space.gram
+def _rss(steps: Sequence[PathStep], index: int, size: Number) -> Quotient:
+    step, before = steps[index], steps[index - 1]
+    space, coefficients, gram = step.space, step.inner_coefficients, step.space.gram
+    if index and before.inner_rss.formed:  # So reading every step in turn does not sum a quadratic form for each.
+        return (before.inner_rss - Real.of(2 * size) * (before.inner_penalty - space.floor(step.taken[0], size))).exact
     terms = (b * (Real.dot(row, coefficients) - Real.of(2 * row[-1])) for b, row in zip(coefficients, gram))
     return Real.total([Real.of(gram[-1][-1]), *terms]).exact

@@ -100,7 +100,7 @@ class Space:
     def floor(self, column: int, step: Number) -> Real:
         """Return the |x'residual| that a column must exceed for a move of `step` to lower RSS, on the scale in use."""
         with precisely():
-            return Real.of(step * self.gram[column][column] / 2 if self.scale == "raw" else step / 2)
+            return Real.of(break_even(step, self.gram[column][column] if self.scale == "raw" else 1))
 
     def slopes(self, basis: Basis) -> tuple[Real, ...]:
         """Return the least-squares coefficients on `basis`, with a zero for each other column."""
@@ -120,6 +120,11 @@ class Space:
         sizes = {j: abs(products[j]) / self.weights[j] for j in among if products[j] is not ZERO}
         tied = largest(sizes)
         return tied, sizes[tied[0]] if tied else ZERO
+
+
+def break_even(step: Number, square: Number) -> Number:
+    """Return the x'residual at which a move of `step` leaves RSS as it is, for a column with x'x = `square`."""
+    return step * square / 2
 
 
 def _is_square(value: Number) -> bool:

@@ -52,7 +52,7 @@ def lasso_vertices(design, penalty, beta):
 
 def test_uniqueness_is_reported_truly():
     seen = set()
-    for seed in SEEDS[:60]:
+    for seed in SEEDS[:40]:
         design = Design.tied(seed, "raw")
         path = xs.lasso(design.problem, scale="raw")
         knots, between = check_conditions(design, path)

@@ -20,15 +20,15 @@ FORMATS = {
     "moodle": "moodle.xml, a question bank",
     "qti": "qti.zip, a quiz for Canvas",
 }
-_LIBRARIES = {"pdf": "typst", "latex": "pylatexenc", "docx": "docx"}
+_LIBRARIES = {"pdf": ["typst", "pypdf"], "latex": ["pylatexenc"], "docx": ["docx"]}
 
 
 def check_formats(formats: Iterable[str]) -> list[str]:
     """Return `formats` without repeats. An unknown format or a missing library is an error, before any work."""
     names = list(dict.fromkeys(one_of("format", name, FORMATS) for name in formats))
     for name in names:
-        if name in _LIBRARIES:
-            require(_LIBRARIES[name], "exam")
+        for library in _LIBRARIES.get(name, []):
+            require(library, "exam")
     return names
 
 

@@ -10,16 +10,12 @@
 #let blank(width) = box(width: width, stroke: (bottom: 0.5pt))
 
 #let sheet(title, label, note, name-line, body) = {
-  // Each sheet starts on a fresh leaf, so that a whole class can be printed on both sides.
-  pagebreak(weak: true, to: "odd")
-  let end = std.label(label)
-  set page(footer: context text(9pt)[#label #h(1fr) Page #counter(page).display() of #counter(page).at(end).first()])
-  counter(page).update(1)
+  set document(title: title + ": " + label, date: none)
+  set page(footer: context text(9pt)[#label #h(1fr) Page #counter(page).display() of #counter(page).final().first()])
   heading(level: 1, title)
   par[#strong(label) #h(1fr) #note]
   if name-line { block(above: 2.4em, below: 1.8em)[Name: #blank(1fr) #h(1em) Student ID: #blank(1.5in)] }
   body
-  [#place(box[#metadata(none)#end])]
 }
 
 #let question(title, note) = block(sticky: true, above: 1.8em, below: 0.9em, width: 100%,

@@ -1,46 +1,43 @@
 """Papers and solutions as PDF, set by Typst, which needs no TeX installation."""
 
-from collections.abc import Sequence
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import typst
+from pypdf import PdfWriter
 
 from exactsel.errors import InputError, quoted
 from exactsel.exam.exports.html import asset
-from exactsel.exam.exports.sheets import MARGINS, PAPERS, TEXT_WIDTH, Done, Sheet, paper, solutions
+from exactsel.exam.exports.sheets import Done, paper, solutions
 from exactsel.exam.exports.typst_source import picture_path, sheet_source, string
 from exactsel.exam.model import Exam
 
 
 def files(exam: Exam, done: Done) -> dict[str, bytes]:
-    pairs = [(paper(exam, version), solutions(exam, version)) for version in exam.versions]
-    sources = {sheet.name: sheet_source(sheet) for pair in pairs for sheet in pair}
-    made = {}
+    pairs = [[paper(exam, version), solutions(exam, version)] for version in exam.versions]
+    sources = {sheet.name: sheet_source(sheet, exam.paper) for pair in pairs for sheet in pair}
+    made, whole_class = {}, {"papers/all-versions.pdf": PdfWriter(), "solutions/all-solutions.pdf": PdfWriter()}
     with TemporaryDirectory(prefix="exactsel-") as folder:
-        compiler = _compiler(folder, set("".join(sources.values())))
-
-        def typeset(label: str, sheets: Sequence[Sheet]) -> bytes:
-            for picture in (picture for sheet in sheets for picture in sheet.pictures):
-                Path(folder, picture_path(picture)).write_bytes(picture.figure.png)
-            settings = f"#set document(title: {string(f'{exam.title}: {label}')}, date: none)\n"
-            settings += _page(*PAPERS[exam.paper])
-            source = settings + asset("exam.typ") + "".join(sources[sheet.name] for sheet in sheets)
-            content = compiler.compile(source.encode(), format="pdf")
-            assert isinstance(content, bytes)
-            return content
-
+        compiler = _compiler(folder, {character for source in sources.values() for character in set(source)})
         for pair in pairs:
-            made.update({sheet.path("pdf"): typeset(sheet.label, [sheet]) for sheet in pair})
+            for sheet, joined in zip(pair, whole_class.values()):
+                for picture in sheet.pictures:
+                    Path(folder, picture_path(picture)).write_bytes(picture.figure.png)
+                # Papers are tagged for screen readers. Tags would make the solutions four times as large.
+                source = asset("exam.typ") + sources[sheet.name]
+                content = compiler.compile(source.encode(), format="pdf", pdf_tags=sheet.name_line)
+                assert isinstance(content, bytes)
+                made[sheet.path("pdf")] = content
+                if len(joined.pages) % 2:  # Each starts on a fresh leaf, when printed on both sides.
+                    joined.add_blank_page()
+                joined.append(BytesIO(content), sheet.label, import_outline=False)
             done()
-        made["papers/all-versions.pdf"] = typeset("All versions", [pair[0] for pair in pairs])
-        made["solutions/all-solutions.pdf"] = typeset("All solutions", [pair[1] for pair in pairs])
+    for path, joined in whole_class.items():
+        joined.add_metadata({"/Title": exam.title})
+        joined.write(stream := BytesIO())
+        made[path] = stream.getvalue()
     return made
-
-
-def _page(width: float, height: float) -> str:
-    margins = f"(x: {(width - TEXT_WIDTH) / 2}in, y: {MARGINS}in)"
-    return f"#set page(width: {width}in, height: {height}in, margin: {margins})\n"
 
 
 def _compiler(folder: str, characters: set[str]) -> typst.Compiler:

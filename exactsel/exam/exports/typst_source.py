@@ -6,15 +6,29 @@ from functools import lru_cache
 from hashlib import sha256
 
 from exactsel.exam.exports import formulas, prose
-from exactsel.exam.exports.sheets import Choices, Heading, Picture, Piece, Room, Sheet, Text
+from exactsel.exam.exports.sheets import (
+    MARGINS,
+    PAPERS,
+    TEXT_WIDTH,
+    Choices,
+    Heading,
+    Picture,
+    Piece,
+    Room,
+    Sheet,
+    Text,
+)
 from exactsel.exam.exports.tables import Panel, panels, set_apart
 
 _FONT_STYLES = {"plain": "{}", "upright": "upright({})", "bold": "bold(upright({}))", "bold-italic": "bold({})"}
 
 
-def sheet_source(sheet: Sheet) -> str:
+def sheet_source(sheet: Sheet, paper: str) -> str:
+    width, height = PAPERS[paper]
+    margins = f"(x: {(width - TEXT_WIDTH) / 2}in, y: {MARGINS}in)"
+    page = f"#set page(width: {width}in, height: {height}in, margin: {margins})\n"
     heads = ", ".join(map(string, [sheet.title, sheet.label, sheet.note]))
-    return f"#sheet({heads}, {_flag(sheet.name_line)}, {{\n" + "\n".join(map(_piece, sheet.pieces)) + "\n})\n"
+    return f"{page}#sheet({heads}, {_flag(sheet.name_line)}, {{\n" + "\n".join(map(_piece, sheet.pieces)) + "\n})\n"
 
 
 def picture_path(picture: Picture) -> str:

@@ -2,24 +2,20 @@
 
 import re
 from collections.abc import Iterable
-from copy import copy
-from functools import cache, lru_cache
+from functools import lru_cache
 from html import escape
 from xml.etree.ElementTree import Element, tostring
 
-from markdown_it import MarkdownIt
-from markdown_it.renderer import RendererHTML
-
+from exactsel.exam.exports import prose
 from exactsel.exam.exports.archive import xml_text
-from exactsel.exam.exports.prose import tokens_of
 from exactsel.exam.exports.sheets import Picture, answer
 from exactsel.exam.model import Part
-from exactsel.explain.markup import parser
 
 # In text, these would start a formula, a cloze gap, Moodle's answer box or a link to a file. None is recognised
 # across a tag.
 _ACTIVE = re.compile(r"[\\$]|\{(?=[0-9#:])|(?<=_)_|(?<=@)@")
-_CELL = "padding:2px 10px;border:1px solid #aaa"  # Neither site styles a plain table, and both keep inline styles.
+# Neither site styles a plain table, and both keep inline styles.
+_TABLE, _CELL = "border-collapse:collapse;margin:1em 0", "padding:2px 10px;border:1px solid #aaa"
 
 
 def _text(text: str) -> str:
@@ -31,38 +27,55 @@ def _formula(latex: str) -> str:
     return escape(spelled, quote=False)
 
 
-@cache
-def _writer() -> MarkdownIt:
-    writer = copy(parser())
-    writer.renderer = RendererHTML(writer)
-    rules = {
-        "text": lambda token: _text(token.content),
-        "code_inline": lambda token: f"<code>{_text(token.content)}</code>",
-        "fence": lambda token: f"<pre>{_text(token.content)}</pre>\n",
-        "math_inline": lambda token: rf"\({_formula(token.content)}\)",
-        "math_block": lambda token: f"<p>$${_formula(token.content)}$$</p>\n",
-        "table_open": lambda token: '<table style="border-collapse:collapse;margin:1em 0">\n',
-        "th_open": lambda token: f'<th scope="col" style="{_CELL};{token.attrs.get("style", "")}">',
-        "td_open": lambda token: f'<td style="{_CELL};{token.attrs.get("style", "")}">',
-    }
-    for kind, rule in {**rules, "code_block": rules["fence"]}.items():
-        writer.add_render_rule(kind, lambda _, tokens, i, *__, rule=rule: rule(tokens[i]))
-    return writer
+def _span(span: prose.Span) -> str:
+    match span.kind:
+        case "math":
+            return rf"\({_formula(span.text)}\)"
+        case "break":
+            return "<br>"
+    html = f"<code>{_text(span.text)}</code>" if span.kind == "code" else _text(span.text)
+    html = f"<em>{html}</em>" if span.italic else html
+    return f"<strong>{html}</strong>" if span.bold else html
 
 
-def rich(markdown: str) -> str:
-    """Return `markdown` as HTML whose formulas are left for the site's MathJax."""
-    return str(_writer().renderer.render(tokens_of(markdown), _writer().options, {}))
+def _line(line: prose.Line) -> str:
+    return "".join(map(_span, line))
+
+
+def _block(block: prose.Block) -> str:
+    match block:
+        case prose.Paragraph(line):
+            return f"<p>{_line(line)}</p>\n"
+        case prose.Display(latex):
+            return f"<p>$${_formula(latex)}$$</p>\n"
+        case prose.Verbatim(text):
+            return f"<pre>{_text(text)}</pre>\n"
+        case prose.Items(first, items):
+            html = "".join(f"<li>{''.join(map(_block, item))}</li>" for item in items)
+            return f"<ul>{html}</ul>\n" if first is None else f'<ol start="{first}">{html}</ol>\n'
+        case prose.Table(align, rows):
+            head, body = _row("th", rows[0], align), "".join(_row("td", row, align) for row in rows[1:])
+            return f'<table style="{_TABLE}"><thead>{head}</thead><tbody>{body}</tbody></table>\n'
+
+
+def _row(tag: str, row: tuple[prose.Line, ...], align: tuple[str, ...]) -> str:
+    cells = (f'<{tag} style="{_CELL};text-align:{side}">{_line(cell)}</{tag}>' for cell, side in zip(row, align))
+    return f"<tr>{''.join(cells)}</tr>"
 
 
 @lru_cache(maxsize=16384)
+def rich(markdown: str) -> str:
+    """Return `markdown` as HTML whose formulas are left for the site's MathJax."""
+    return "".join(map(_block, prose.parse_text(markdown)))
+
+
 def rich_line(markdown: str) -> str:
     r"""Return one line as `rich` does, with no paragraph around it.
 
     >>> print(rich_line(r"$k < 4$ & \$5"))
     \(k \lt  4\) &amp; <span class="nolink">$</span>5
     """
-    return str(_writer().renderInline(markdown.replace("\n", " ")))
+    return _line(prose.parse_line(markdown))
 
 
 def worked(part: Part) -> str:

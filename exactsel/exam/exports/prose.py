@@ -1,4 +1,4 @@
-"""Markdown as a few kinds of block, for the writers that have no Markdown reader of their own."""
+"""Markdown as a few kinds of block, read once for all the formats."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -75,15 +75,9 @@ def check_exam(exam: Exam) -> None:
 
 
 @lru_cache(maxsize=16384)
-def tokens_of(markdown: str) -> list[Token]:
-    """Return the reader's tokens, which are shared and must not be changed."""
-    return parser().parse(markdown)
-
-
-@lru_cache(maxsize=16384)
 def parse_text(markdown: str) -> tuple[Block, ...]:
     """Return the blocks of `markdown`. A heading becomes a bold paragraph, and a quotation plain ones."""
-    return tuple(_blocks(iter(tokens_of(markdown))))
+    return tuple(_blocks(iter(parser().parse(markdown))))
 
 
 @lru_cache(maxsize=16384)

@@ -15,10 +15,11 @@ from exactsel.explain import markup as md
 from exactsel.explain import problem as about
 from exactsel.explain.jsonform import number_json
 from exactsel.files.printed import PrintedNumber
+from exactsel.regression.criteria import CRITERIA
 from exactsel.regression.problem import Problem
-from exactsel.search.results import Search
+from exactsel.search.results import METHODS
+from exactsel.verification.claims import Claim
 from exactsel.verification.findings import HOLDING, FileReport, Finding, Report
-from exactsel.verification.quantities import Quantity
 from exactsel.verification.wording import described
 
 _CELLS_SHOWN, _MOST_DIGITS = 6, 40
@@ -74,7 +75,7 @@ def findings(file: FileReport) -> list[str]:
         held and f"Claims that hold: {held}.",
         md.bullets(statement(finding, file.problem) for finding in remarks),
         conventions(file),
-        md.bullets(map(md.escape, file.problem.givens.notes)),
+        " ".join(map(md.escape, file.problem.givens.notes)),
     ]
 
 
@@ -89,17 +90,25 @@ def _common_cause(file: FileReport) -> str:
 
 def conventions(file: FileReport) -> str:
     """Return the setting, and the formula of each criterion that a claim depends on."""
-    used = {}
-    for finding in file.findings:
-        basis, claim = finding.basis, finding.claim
-        scoring = isinstance(basis, Search) and basis.stop != "test" and (claim.size is None or basis.stop == "first")
-        if scoring or claim.what == "better" or (isinstance(basis, Quantity) and basis.what == "score"):
-            problem = (basis[0] if isinstance(basis, list) else basis or file).problem
-            used[problem.criterion.name, problem.sigma2] = problem
+    used: dict[Any, Problem] = {}
+    for conventions in dict.fromkeys(filter(None, map(_scoring, (finding.claim for finding in file.findings)))):
+        problem = file.problem.replace(**dict(conventions))
+        used[problem.criterion.name, problem.sigma2] = problem
     if len(used) < 2:
         return md.blocks(about.setting(file.problem), *map(about.criterion_line, used.values()))
     letters = "In the scores, $n$ counts the rows, $p$ the coefficients, and $k$ and $d$ the predictors:"
     return md.blocks(f"{about.setting(file.problem)} {letters}", md.bullets(map(_formula, used.values())))
+
+
+def _scoring(claim: Claim) -> tuple[tuple[str, Any], ...]:
+    """Return the conventions of the score on which a claim depends; none if it depends on no score."""
+    own, options = (("criterion", None), *claim.conventions), dict(claim.options)
+    if claim.what in CRITERIA or claim.what.startswith("rss+"):
+        return (*own, ("criterion", claim.what))
+    stops = claim.method == "stepwise" or options.get("stop") == "first"
+    selects = (claim.numeric or claim.what == "selected") and claim.size is None and claim.step is None
+    by_score = claim.method in METHODS and not options.keys() & {"enter", "remove", "f_enter", "f_remove"}
+    return own if claim.what in ("score", "better") or (by_score and (stops or selects)) else ()
 
 
 def _formula(problem: Problem) -> str:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 
 from exactsel.errors import InputError, quoted, unknown
-from exactsel.regression.names import bare
+from exactsel.files.printed import is_blank
+from exactsel.regression.names import bare, undecorated
 
 SPELLINGS = {
     "model": "models, subset, best subset, predictors, predictor(s), variables, regressors, predictors in model, "
@@ -63,6 +64,15 @@ def meaning(heading: str) -> str | None:
     # Some books hang the number of parameters on every statistic, as in SSE_p. A bracket may change the meaning.
     qualified = heading.endswith(")") and not heading.endswith(r"\)") and not re.search(r"\(\w\)$", heading)
     return _MEANINGS.get(key) or _MEANINGS.get(key.removesuffix("p")) or (None if qualified else _MEANINGS.get(shorter))
+
+
+def in_percent(heading: str, cells: Iterable[object]) -> bool:
+    """Tell whether a column holds percentages without their signs: its heading says so, or most of its R² exceed 1."""
+    texts = [str(cell) for cell in cells if not is_blank(cell)]
+    if any("%" in text for text in texts) or meaning(heading) not in ("r2", "adj_r2", "partial_r2"):
+        return False
+    large = sum(re.fullmatch(r"(?:[2-9]|[1-9][0-9])(?:[.,][0-9]+)?", undecorated(t)) is not None for t in texts)
+    return "%" in heading or 2 * large > max(len(texts), 2)
 
 
 def unknown_heading(heading: str, known: Iterable[str]) -> InputError:

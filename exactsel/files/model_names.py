@@ -12,6 +12,7 @@ _FULL = {"full", "fullmodel", "all", "allpredictors"}
 _EMPTY = {"nopredictors", "interceptonlymodel", "intercept-only", "emptymodel", "constantonly", "meanonly", "0", "ø"}
 _JOINED = re.compile(r"(?:[A-Za-z][0-9]+){2,}")
 _NUMBERS = re.compile(r"[0-9]+(?:[ ,+]+[0-9]+)*")
+_TIMES = re.compile("[*:×·]|times|cdot")
 _PARAMETER = re.compile(r"(?:\\beta|β|\bb)_?\{?[0-9₀-₉]+\}?|\\(?:var)?epsilon|ε")
 
 
@@ -52,7 +53,9 @@ class _Reader:
         """Return the one known name that `text` spells. The product x1*x2 may be written x1x2 or x1:x2."""
         if text.strip() in self.known:
             return text.strip()
-        for key in (bare, _without_times):
+        # With only a space between them, x1 and x2 are two predictors.
+        spaced = " " in undecorated(text) and not _TIMES.search(text)
+        for key in [bare] if spaced else [bare, _without_times]:
             wanted = key(text)
             if len(matches := [name for name in self.known if key(name) == wanted]) == 1:
                 return matches[0]
@@ -83,8 +86,8 @@ class _Reader:
         text = _unbracketed(undecorated(part))
         if means_empty(text) or bare(text) in _EMPTY:
             return []
-        if alone and _JOINED.fullmatch(text.replace(" ", "")):
-            return [self.find(one) or one for one in re.findall("[A-Za-z][0-9]+", text.replace(" ", ""))]
+        if alone and _JOINED.fullmatch(joined := re.sub("[ _]", "", text)):
+            return [self.find(one) or one for one in re.findall("[A-Za-z][0-9]+", joined)]
         for split in (text.split(), list(text)) if alone else ():
             found = [self.find(one) or "" for one in split[: len(self.known) + 1]]
             if all(found) and len(set(found)) == len(split):
@@ -97,4 +100,4 @@ def _terms(piece: str) -> list[str]:
 
 
 def _without_times(name: str) -> str:
-    return re.sub(r"[*:×·]|times|cdot", "", bare(name).replace("²", "^2").replace("³", "^3"))
+    return _TIMES.sub("", bare(name).replace("²", "^2").replace("³", "^3"))

@@ -12,7 +12,7 @@ from exactsel.errors import InputError, LimitError, located, quoted, unknown
 from exactsel.exact.field import to_sympy
 from exactsel.exact.printing import show
 from exactsel.exact.surd import Number
-from exactsel.files.headings import meaning, unknown_heading
+from exactsel.files.headings import in_percent, meaning, unknown_heading
 from exactsel.files.model_names import FULL, are_numbered, written_models
 from exactsel.files.printed import PrintedNumber, given_numbers
 from exactsel.limits import COLUMNS, LISTED_MODELS
@@ -37,7 +37,7 @@ class ModelsTable:
     names: tuple[str, ...]
     numbers: Mapping[Place, PrintedNumber]
     places: Mapping[Model, Mapping[str, Place]]
-    shares: Mapping[str, fmpq]  # 1/100 for a column whose heading says %
+    shares: Mapping[str, fmpq]  # 1/100 for a column of percentages without their signs
 
     @classmethod
     def read(cls, table: Table, choice: Choice) -> "ModelsTable":
@@ -59,7 +59,7 @@ class ModelsTable:
                 first = places.setdefault(model, own)
                 if {h: numbers[p].value for h, p in first.items()} != {h: numbers[p].value for h, p in own.items()}:
                     raise InputError(f"{table.place(row)}: this model is listed before, with other values.")
-        signless = [h for h, i in columns.items() if "%" in table.names[i] and "%" not in str(table.columns[i])]
+        signless = [h for h, i in columns.items() if in_percent(table.names[i], table.columns[i])]
         return cls(names, numbers, places, dict.fromkeys(signless, fmpq(1, 100)))
 
     def rows(self, values: Mapping[Place, Any]) -> dict[Model, Row]:
@@ -181,7 +181,7 @@ def listed_entries(
     total = next(totals, None) if tss is None else tss
     relative = total is None and not absolute and any({"r2", "adj_r2"} & {*row} for row in listed.values())
     total = fmpq(1) if relative else total
-    entries = {} if total is None else {(): Entry(total)}
+    entries: dict[Model, Entry] = {} if total is None else {(): Entry(total)}
     for model, row in listed.items():
         order = next((row[h] if h in _FITS[:3] else -row[h] for h in _FITS if h in row), None)
         entries[model] = Entry(rss(model, total, _FITS[4:] if relative else _FITS), row.get("score"), order)

@@ -78,7 +78,7 @@ class Affine:
         # The product of the linear parts is bounded by that of their spreads. A square cannot be negative.
         rest = self.spread * other.spread * ((1 + _EITHER_SIGN) / 2 if other is self else _EITHER_SIGN)
         first = self._scaled(other.centre, self.centre * other.centre + rest)
-        return first + other._scaled(self.centre, arb(0)) if other.slopes else first
+        return Affine.total([first, other._scaled(self.centre, arb(0))]) if other.slopes else first
 
     __radd__, __rmul__ = __add__, __mul__
 

@@ -76,10 +76,10 @@ class Box:
     def given(self, values: Sequence[Affine], key: Place | str, stated: Number) -> Affine:
         return values[self.index[key]] if key in self.index else Affine.of(stated)
 
-    def values(self, middle: Point, reach: Callable[[int], fmpq]) -> list[Affine]:
-        """Return the enclosures of the cells in a part of the box."""
+    def values(self, middle: Point, reach: Point) -> list[Affine]:
+        """Return the enclosures of the cells in a part of the box: by default the middle is 0, and the reach 1."""
         return [
-            Affine(arb(cell.value + cell.radius * middle.get(i, 0)), {i: arb(cell.radius * reach(i))})
+            Affine(arb(cell.value + cell.radius * middle.get(i, 0)), {i: arb(cell.radius * reach.get(i, 1))})
             for i, cell in enumerate(self.cells)
         ]
 
@@ -149,7 +149,7 @@ class GramBox(Box):
     def products(self, values: Sequence[Affine]) -> Callable[[int, int], Affine]:
         def product(a: int, b: int) -> Affine:
             i, j = self.at[a], self.at[b]
-            return self.given(values, self.read.places(i, j)[0], self.read.entry(i, j).value) * self.scale
+            return self.given(values, self.read.places(i, j)[0], self.read.entry(i, j).value) * Affine.of(self.scale)
 
         return product
 
@@ -160,7 +160,8 @@ class DataBox(Box):
         problem, variables = self.problem, case.variables
         coded = {column for columns in problem.groups.values() for column in columns}
         terms = {i: name for i, name in enumerate([*problem.names, problem.response]) if i not in coded}
-        missing = frozenset[int]().union(*(variables[name].missing for name in [*terms.values(), *problem.groups]))
+        used = [variables.resolve(name) for name in [*terms.values(), *problem.groups]]
+        missing = frozenset[int]().union(*(variables[name].missing for name in used))
         self.rows = [row for row in range(self.table.rows) if row not in missing]
         self.formulas = {i: self._formula(name) for i, name in terms.items()}
         self.stated: dict[Place, Number] = {}

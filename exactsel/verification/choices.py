@@ -38,7 +38,7 @@ class Choices:
         if self._picks_model and claim.size is None and claim.step is None:
             return search.selected.model
         if search.method == "best":
-            if claim.size in search.gaps and self._picks_model:
+            if claim.size is not None and claim.size in search.gaps and self._picks_model:
                 raise Undetermined(search.gaps[claim.size])
             step = search.of_size(claim.size or 0)
             if step is None and self.problem.anonymous and self._picks_model:

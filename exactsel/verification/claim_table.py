@@ -6,16 +6,26 @@ from contextlib import suppress
 from typing import Any
 
 from exactsel.errors import InputError, located, quoted
-from exactsel.files.headings import SPELLINGS, meaning, unknown_heading
+from exactsel.files.headings import SPELLINGS, in_percent, meaning, unknown_heading
 from exactsel.files.model_names import are_numbered
 from exactsel.files.printed import is_blank, read_printed, uses_commas
 from exactsel.regression.names import bare, undecorated
 from exactsel.regression.problem import Problem
 from exactsel.regression.table import Table
-from exactsel.verification.claims import CHOICES, OPTIONS, Claim, is_intercept, kind_of, models_in, read_claim
+from exactsel.verification.claims import (
+    CHOICES,
+    OPTIONS,
+    Claim,
+    is_intercept,
+    kind_of,
+    models_in,
+    read_claim,
+    split_move,
+)
 from exactsel.verification.quantities import OF_TERM
 
 _ROW_KEYS = ("model", "size", "step", "term", "removed")
+_OF_MOVE = ("f", "p", "partial_f", "partial_r2", "extra_ss", "t")
 _MARKS = {"x", "*", '"*"', "✓", "✔", "•", "×", "checkmark"}
 _COEFFICIENT = re.compile(r"(?:hat)?(?:beta|β|b)([0-9]+)")
 
@@ -42,13 +52,17 @@ def table_claims(table: Table, keys: Mapping[str, Any], problem: Problem, comma:
             raise InputError(f"{key} is given twice, by two columns or by a column and a key.")
     numbered = "model" in at and are_numbered(cells[at["model"]], problem.names)
     comma = comma or uses_commas(table, (c for i in kept if columns[i][0] != "model" for c in cells[i]))
+    for i in [i for i in kept if in_percent(table.names[i], cells[i])]:
+        cells[i] = [cell if is_blank(cell) else f"{undecorated(cell)}%" for cell in cells[i]]
     count = 0
     for number, row in enumerate(zip(*cells)):
         with located(table.place(number)):
             about = _row_keys({key: row[i] for key, i in at.items()}, keys, problem, numbered)
+        tested = _move_keys({columns[i][0]: row[i] for i in kept if not is_blank(row[i])}, about)
         line = int(re.findall("[0-9]+", table.place(number))[-1])
         for i in kept:
-            if not is_blank(row[i]) and (own := _cell_keys(columns[i], table.names[i], row[i], about)):
+            subject = about | tested if columns[i][0] in _OF_MOVE else about
+            if not is_blank(row[i]) and (own := _cell_keys(columns[i], table.names[i], row[i], subject)):
                 with located(table.cell(number, i)):
                     yield read_claim(own, problem, line, comma)
                 count += 1
@@ -99,6 +113,16 @@ def _row_keys(cells: Mapping[str, str], keys: Mapping[str, Any], problem: Proble
     return about
 
 
+def _move_keys(cells: Mapping[str, str], about: Mapping[str, Any]) -> dict[str, Any]:
+    """In a table of steps a test is that of the row's move, in the model that holds the term."""
+    move = cells.get("removed") or cells.get("move")
+    if move is None or "term" in about or "step" not in about or "model" in about:
+        return {}
+    sign, name = split_move(move)
+    drops = "removed" in cells or sign == "-" or about["method"].casefold().startswith("backward")
+    return {"term": name, "step": max(about["step"] - drops, 0)}
+
+
 def _cell_keys(column: Column, heading: str, cell: str, about: Mapping[str, Any]) -> dict[str, Any] | None:
     """Return the claim of one cell, or None if the cell only says what its row is about."""
     what, term = column
@@ -111,8 +135,6 @@ def _cell_keys(column: Column, heading: str, cell: str, about: Mapping[str, Any]
     elif what in ("move", "removed"):
         sign = "-" if what == "removed" and cell[0] not in "-−" else ""
         keys |= {"what": "move", "printed": sign + cell}
-    elif "%" in heading and "%" not in cell:
-        keys["printed"] = f"{cell}%"
     if keys["what"] in CHOICES:
         keys.pop("model", None)
     elif found:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from exactsel.errors import InputError, located, one_of, quoted, unknown, whole_number
+from exactsel.errors import InputError, Undetermined, located, one_of, quoted, unknown, whole_number
 from exactsel.files.headings import meaning
 from exactsel.files.model_names import FULL, written_models
 from exactsel.files.printed import PrintedNumber, read_printed
@@ -60,6 +60,7 @@ _USED = {
 _NEEDED = {"moves": "method", "steps": "method", "penalty": "method", "move": "method step", "candidates": "method"}
 _NEEDED |= {"reaches": "method model", "better": "models", **dict.fromkeys(OF_COLUMNS, "columns")}
 _WORDS = {"inf": "∞", "infinity": "∞", "infty": "∞", "∞": "∞", "undefined": "undefined", "nan": "undefined"}
+_UNNAMED = "the table gives sizes alone and names no predictor. A model is named by its size, as in size = 2."
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 _SIGN = re.compile(r"(?is)(?:(\+|(?:add|enter)\w{0,2} )|([-−–]|(?:drop|remove|delete)\w{0,3} ))?\s*(.*)")
 
@@ -90,6 +91,7 @@ class Claim:
     options: tuple[tuple[str, Any], ...] = ()
     exact: bool = False
     by_rule: bool = False
+    missing: str | None = None  # why the givens cannot even say what the claim is about
 
     @property
     def on_path(self) -> bool:
@@ -121,6 +123,13 @@ def read_claim(keys: Mapping[str, Any], problem: Problem, line: int, comma: bool
         if key not in keys:
             raise InputError(f"a claim needs the key {key}, or a table.")
     what = kind_of(keys["what"])
+    try:
+        return _resolved(what, keys, problem, line, comma)
+    except Undetermined:
+        return Claim(line, what, as_text(keys["printed"]), None, str(keys.get("label", "")), missing=_UNNAMED)
+
+
+def _resolved(what: str, keys: dict[str, Any], problem: Problem, line: int, comma: bool) -> Claim:
     if what == "selected" and _is_count(keys["printed"]) and (problem.anonymous or type(keys["printed"]) is int):
         what = "size"
         keys.setdefault("method", "best")
@@ -256,7 +265,7 @@ def models_in(written: Any, problem: Problem, numbered: bool = False) -> tuple[M
     """Return the models in a list of names, a list of such lists, or text such as "x1, x3 or x2, x3"."""
     if problem.anonymous:
         if written not in ([], "none") and not _is_count(written):
-            raise InputError("the table gives sizes alone, so a model is named by its size, as in size = 2.")
+            raise Undetermined(_UNNAMED)
         size = int(written) if _is_count(written) else 0
         return (tuple(range(whole_number("size", size, 0, len(problem.names)))),)
     if isinstance(written, list) and written and all(isinstance(part, list) for part in written):
@@ -297,10 +306,16 @@ def _term(written: Any, problem: Problem) -> Model:
 def _move(text: str, problem: Problem) -> Move:
     if text in problem.names:
         return "", problem.model_of([text])
-    adds, drops, name = _SIGN.fullmatch(re.sub(r"\\[()]|\$", "", text).strip()).groups()  # type: ignore[union-attr]
+    sign, name = split_move(text)
     if not (columns := _model([name], problem)):
         raise InputError(f"{quoted(text)} is no move such as +x3 or -x1.")
-    return "+" if adds else "-" if drops else "", columns
+    return sign, columns
+
+
+def split_move(text: str) -> tuple[str, str]:
+    """Return the sign and the term of a move such as +x3 or "drop x1"."""
+    adds, drops, name = _SIGN.fullmatch(re.sub(r"\\[()]|\$", "", text).strip()).groups()  # type: ignore[union-attr]
+    return "+" if adds else "-" if drops else "", name
 
 
 def _columns(written: Any, problem: Problem) -> tuple[str, ...]:

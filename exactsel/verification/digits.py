@@ -43,7 +43,7 @@ def _too_coarse(printed: PrintedNumber, value: Expr) -> bool:
 
 def _is_cut(printed: PrintedNumber, value: Expr) -> bool:
     side = sign(value)
-    ends = (to_sympy(printed.value + side * count * printed.unit) for count in (0, 1))
+    ends = (to_sympy(printed.value + side * count * (printed.unit or 0)) for count in (0, 1))
     return [side * compare(value, end) >= 0 for end in ends] == [True, False]
 
 
@@ -85,7 +85,11 @@ def typing_slips(printed: PrintedNumber | str, value: Expr | None) -> Iterator[s
     places = -leading_place(printed.unit)
     shown, true = (str((abs(v) / printed.unit).p) for v in (printed.value, round_places(value, places)))
     zeros = len(shown) - len(shown.rstrip("0"))
-    if shown not in (true, "0") and round_places(value, places - zeros) == printed.value:
+    if (
+        shown not in (true, "0")
+        and (len(shown) - zeros > 1 or zeros < places)
+        and round_places(value, places - zeros) == printed.value
+    ):
         yield "rounding to fewer digits than are printed"
     for power in (2, -2, 1, -1, 3, -3) if len(shown) - zeros > 1 else ():
         if verdict_on(printed, value * S(10) ** power) != "wrong":

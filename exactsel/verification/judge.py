@@ -28,6 +28,8 @@ _NAMED_TIES = 5
 
 def judge(claim: Claim, case: Case) -> Finding:
     """Return exact, rounded, wrong or undetermined, with the true answer but without the cause."""
+    if claim.missing:
+        return undetermined(claim, claim.missing)
     try:
         if claim.on_path:
             return judge_on_path(claim, case)
@@ -45,7 +47,12 @@ def judge(claim: Claim, case: Case) -> Finding:
         if not claim.numeric and not claim.on_path and is_ruled_out(claim, case, Listed()):
             note = f"The givens rule it out, though they do not settle the true answer: {missing}"
             return Finding(claim, "wrong", note=note)
-        return Finding(claim, "undetermined", note=str(missing)[0].upper() + str(missing)[1:])
+        return undetermined(claim, missing)
+
+
+def undetermined(claim: Claim, missing: object) -> Finding:
+    reason = str(missing)
+    return Finding(claim, "undetermined", note=reason[:1].upper() + reason[1:])
 
 
 def is_ruled_out(claim: Claim, case: Case, order: Order) -> bool:
@@ -68,7 +75,7 @@ def _value(claim: Claim, case: Case, model: Model) -> Finding:
         quantity = case.quantity(claim, model)
         value = quantity.value
     except Undetermined as missing:
-        return Finding(claim, "undetermined", note=str(missing)[0].upper() + str(missing)[1:])
+        return undetermined(claim, missing)
     verdict, note = verdict_on(claim.printed, value, claim.exact), None
     if isinstance(quantity, Quantity) and case.problem.givens.relative and not quantity.statistic.scale_free:
         # Correlations are also the cross-products of columns of length 1, which may be the book's own scale.
@@ -117,12 +124,14 @@ def _selected(claim: Claim, choices: Choices) -> Finding:
     finding = Finding(claim, "exact", public(problem, ruled), basis=search)
     others = [model for model in claim.printed if model != ruled]
     if not all(map(choices.allow, others)):
-        return replace(finding, verdict="wrong", note=_ties_note(problem, _tied(choices, ruled), "That ties with"))
+        return replace(
+            finding, verdict="wrong", note=_ties_note(problem, _tied(choices, ruled), "Another tie rule gives")
+        )
     if others and len(claim.printed) == 1:
         rule = listed_models(problem, [ruled]) if ruled is not None else "to stop"
         note = f"It ties, and the tie rule picks {rule}."
         return replace(finding, verdict="wrong" if claim.by_rule else "exact", note=note)
-    return replace(finding, note=_ties_note(problem, _tied(choices, ruled), "It ties with"))
+    return replace(finding, note=_ties_note(problem, _tied(choices, ruled), "It ties: another tie rule gives"))
 
 
 def _tied(choices: Choices, ruled: Model | None) -> list[Model]:
@@ -163,8 +172,8 @@ def _settled(choices: Choices) -> Iterator[Any]:
 
 
 def _tied_moves(claim: Claim, search: Search) -> str | None:
-    last = {"moves": lambda: len(claim.printed), "move": lambda: claim.step}.get(claim.what, int)() or 0
-    steps = [str(n) for n in range(last if claim.what == "move" else 1, last + 1) if search.steps[n].tied]
+    numbers = range(1, len(claim.printed) + 1) if claim.what == "moves" else [claim.step or 0] * (claim.what == "move")
+    steps = [str(number) for number in numbers if search.steps[number].tied]
     return f"Another move ties at step {', '.join(steps)}." if steps else None
 
 
@@ -182,7 +191,7 @@ def _better(claim: Claim, case: Case) -> Finding:
     try:
         winners = [model.model for model in best_scoring(scored)]
     except InputError as error:
-        return Finding(claim, "wrong", note=str(error).capitalize())
+        return replace(undetermined(claim, error), verdict="wrong")
     allowed = winners[:1] if claim.by_rule and len(claim.printed) == 1 else winners
     holds = {*(claim.models if claim.printed == "tie" else claim.printed)} <= {*allowed}
     note = _ties_note(problem, winners[1:], f"{listed_models(problem, winners[:1])} ties with")

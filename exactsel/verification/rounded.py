@@ -16,8 +16,7 @@ from exactsel import limits
 from exactsel.errors import InputError, Undetermined
 from exactsel.exact.field import to_sympy
 from exactsel.exact.order import compare, enclose, is_infinite
-from exactsel.exact.printing import rounded_form
-from exactsel.exact.rounding import rational, round_places
+from exactsel.exact.rounding import decimal_text, leading_place, rational, round_places
 from exactsel.files.printed import PrintedNumber
 from exactsel.regression.names import Model
 from exactsel.verification.affine import Affine
@@ -56,7 +55,7 @@ def reconsidered(finding: Finding, case: Case) -> Finding:
         if witness := look.witness():
             if rounded:
                 return replace(finding, verdict="consistent", note=None, witness=witness)
-            hint = "Inputs that round to the givens produce it: if the givens are rounded, add rounded = true."
+            hint = "The givens' rounding could explain it; see rounded = true."
             note = " ".join(filter(None, [finding.note, hint]))
             return replace(finding, note=note, cause="the rounding of the givens")
         if not rounded or look.is_refuted(_PARTS):
@@ -68,16 +67,22 @@ def reconsidered(finding: Finding, case: Case) -> Finding:
 class _Look:
     def __init__(self, finding: Finding, case: Case) -> None:
         self.finding, self.claim, self.case, self.box = finding, finding.claim, case, box_of(case)
-        self.whole = case.once("enclosures", lambda: Enclosures(self.box, self.box.values({}, lambda i: fmpq(1))))
+        self.whole = case.once("enclosures", lambda: Enclosures(self.box, self.box.values({}, {})))
         self.whole.doubts = []
         self.range: arb | None = None  # holds the true value throughout the box
 
     def refuted(self) -> Finding:
         if self.range is None:
             return replace(self.finding, note=self.finding.note or "No rounding of the givens explains it.")
-        # The ends are printed to 6 digits, and so are first moved outwards by more than that rounding.
-        wider = self.range + abs(self.range).upper() * arb(0, 1e-5)
-        low, high = (rounded_form(to_sympy(rational(end))).text for end in (wider.lower(), wider.upper()))
+        if not self.range.rad() > abs(self.range.mid()) * arb(2) ** (-_BITS // 2):  # It depends on no rounded cell.
+            return self.finding
+        # The ends are rounded outwards, and finely enough to leave the printed value outside.
+        places = max(
+            1 - leading_place(rational(self.range.rad())), 1 - leading_place(self.claim.printed.unit or fmpq(1))
+        )
+        unit = fmpq(10) ** -places
+        ends = (rational(self.range.lower()) / unit).floor(), (rational(self.range.upper()) / unit).ceil()
+        low, high = (decimal_text(end * unit, places) for end in ends)
         return replace(self.finding, note=f"However the givens were rounded, it lies between {low} and {high}.")
 
     def is_refuted(self, parts: int) -> bool:
@@ -103,9 +108,7 @@ class _Look:
         balls = [] if self.range is None or self.claim.method is None else [self.range]
         for _ in range(parts if len(self.box.cells) <= _FEW_CELLS else 1):
             middle, reach = stack.pop()
-            part = (
-                Enclosures(self.box, self.box.values(middle, lambda i, r=reach: r.get(i, 1))) if reach else self.whole
-            )
+            part = Enclosures(self.box, self.box.values(middle, reach)) if reach else self.whole
             slopes = dict.fromkeys(range(len(self.box.cells)), arb(1))
             with suppress(Undetermined):
                 bounds = part.bounds(quantity)
@@ -191,7 +194,11 @@ class _Look:
         """Return the sign of the value's slope in each cell, near `point`."""
         basis, tiny = self.finding.basis, fmpq(1, 10**6)
         if isinstance(basis, (Quantity, Product)):
-            return _signs(Enclosures(self.box, self.box.values(point, lambda i: tiny)).bounds(basis).form)
+            return _signs(
+                Enclosures(self.box, self.box.values(point, dict.fromkeys(range(len(self.box.cells)), tiny)))
+                .bounds(basis)
+                .form
+            )
         if len(self.box.cells) > _FEW_CELLS:
             return ()
         trials = (self._at({**point, i: point.get(i, 0) + tiny}) for i in range(len(self.box.cells)))

@@ -155,18 +155,18 @@ def uncentred_total(q: Quantity) -> Found[Expr]:
 
 
 def common_logarithm(q: Quantity) -> Found[Expr]:
-    if q.what == "score" and q.value.has(log):
-        yield "logarithms to base 10", q.value.replace(log, lambda argument: log(argument) / log(10))
+    if q.what == "score" and _with(q).has(log):
+        yield "logarithms to base 10", _with(q).replace(log, lambda argument: log(argument) / log(10))
 
 
 def one_tail(q: Quantity) -> Found[Expr]:
     if q.what == "p" and q.inputs.q == 1:
-        yield "a one-sided p-value", q.value / 2
+        yield "a one-sided p-value", _with(q) / 2
 
 
 def wrong_sign(q: Quantity) -> Found[Expr]:
-    if q.what in ("coef", "t") or (q.what == "score" and compare(q.value, S.Zero) < 0):
-        yield "the sign lost or reversed", -q.value
+    if q.what in ("coef", "t") or (q.what == "score" and compare(_with(q), S.Zero) < 0):
+        yield "the sign lost or reversed", -_with(q)
 
 
 def neighbouring_model(q: Quantity) -> Found[Expr]:
@@ -180,7 +180,9 @@ def rounded_inputs(q: Quantity) -> Found[Expr]:
     if q.what in ("rss", "tss", "coef") or not (q.what != "score" or q.problem.criterion.by_rss):
         return
     names = [name for name in q.statistic.needs if name not in ("n", "q")]
-    ways = [(round_places, places, f"{places} decimal{'s' * (places != 1)}") for places in (4, 3, 2, 1)]
+    ways: list[tuple[Any, int, str]] = [
+        (round_places, places, f"{places} decimal{'s' * (places != 1)}") for places in (4, 3, 2, 1)
+    ]
     ways += [(round_places, 0, "whole numbers"), *((round_digits, n, f"{n} significant digits") for n in (4, 3, 2))]
     for rounding, count, words in ways:
         cause = f"working from intermediate values rounded to {words}"
@@ -265,7 +267,7 @@ def _picks(search: Search, size: int | None) -> list[Model]:
 
 
 def _rerun(search: Search, size: int | None, cause: str, **changed: Any) -> Found[Model]:
-    options = {"problem": search.problem, "method": search.method, "max_size": search.max_size}
+    options: dict[str, Any] = {"problem": search.problem, "method": search.method, "max_size": search.max_size}
     options |= {"stop": "first" if search.stop == "first" else "path", **changed}
     if options["method"] == "stepwise" and search.steps[0].model == search.problem.full:
         options["start"] = "full"

@@ -35,7 +35,7 @@ def described(claim: Claim, problem: Problem) -> str:
         name = quantity.problem.criterion.name
         label = quantity.label + f" ({name})" * (quantity.what == "score" and ":" in name)
         criterion = criterion if claim.method else None
-    if what in OF_TERM:
+    if what in OF_TERM and not claim.missing:
         label += f" of {problem.label(claim.term) if claim.term else INTERCEPT}"
     settings = [f"{key} {value}" for key, value in claim.options] + [f"by {criterion}"] * bool(criterion)
     if claim.method:
@@ -44,5 +44,5 @@ def described(claim: Claim, problem: Problem) -> str:
         text = f"{', '.join([method, *settings, *where])}: {label} {models}".strip()
     else:
         subject = " and ".join(claim.columns) or models
-        text = " ".join([label, "in" if what in OF_TERM else "of", subject, *settings])
+        text = " ".join([label, *["in" if what in OF_TERM else "of", subject] * bool(subject), *settings])
     return f"{claim.label}: {text}" if claim.label else text

@@ -94,7 +94,7 @@ def _refit(path: Path, run: range) -> str:
 def _small_steps(path: Path, run: range) -> str:
     after = path.steps[run[-1]]
     way = "up" if direction(path, run[0]) > 0 else "down"
-    again = f", {len(run):,} times before the choice changes or the path ends" * (len(run) > 1)
+    again = f", {len(run):,} times in a row" * (len(run) > 1)
     value = number(after.inner_coefficients[after.taken[0]])
     scale = " on the original scale" * (path.scale == "unit")
     return rf"Its coefficient moves {way} by $\varepsilon${again}. It is then {value}{scale}."
@@ -127,15 +127,13 @@ def _along_segment(path: Path, index: int) -> str:
 def _staying_out(path: Path, step: PathStep) -> list[str]:
     """Return why the tied columns that do not join stay out."""
     basis = Basis.empty(path.space.whole).including(step.moving if step.passed else ())
-    reasons = {
-        r"the others keep $|x'r|$ at $\lambda$ there too": [j for j in step.passed if not basis.leftover(j)],
-        r"as the others move, $|x'r|$ falls below $\lambda$ there": [j for j in step.passed if basis.leftover(j)],
-    }
-    return [
-        f"Though tied, {names(path, out)} {'stay' if len(out) > 1 else 'stays'} out: {why}."
-        for why, out in reasons.items()
-        if out
-    ]
+    sentences = []
+    for falls, how in [(True, "falls below"), (False, "keeps pace with")]:
+        if out := [j for j in step.passed if bool(basis.leftover(j)) == falls]:
+            verb, whose = ("stay", "their") if len(out) > 1 else ("stays", "its")
+            why = rf"as the others move, {whose} $|x'r|$ {how} $\lambda$ unaided"
+            sentences.append(f"Though tied, {names(path, out)} {verb} out: {why}.")
+    return sentences
 
 
 def _event(path: Path, index: int) -> str:

@@ -49,7 +49,7 @@ def _plain(text: str) -> str:
     """Return a number without its typesetting, emphasis and stars of significance."""
     if len(text) > limits.FORMULA_LENGTH:
         raise LimitError(f"{quoted(text)} is longer than the limit of {limits.FORMULA_LENGTH:,} characters.")
-    plain = " ".join(_SPELLING.sub(lambda match: _SPELLINGS[match[0]], text).split()).strip("*_ ")
+    plain = " ".join(_SPELLING.sub(lambda match: _SPELLINGS[match[0]], text).split()).strip("*_ ").removesuffix(" .")
     return match[1].strip() if (match := _EMPHASIS.fullmatch(plain)) else plain
 
 
@@ -67,17 +67,23 @@ def read_printed(text: str, comma: bool = False) -> PrintedNumber:
     digits = _with_point(digits[: power.start()] if power else digits, comma)
     digits += f"e{(power[1] or power[2]).translate(_RAISED)}" if power else ""
     if (value := read_decimal(digits)) is None:
-        try:
-            return PrintedNumber(text, parse_number(rest) * share, relation=relation)
-        except LimitError:
-            raise
-        except InputError as error:
-            forms = "8.5, 17/2, 2,715.76, 81.8%, 5.8e-4, <0.001 or 3*sqrt(2)"
-            raise InputError(f"{quoted(text)} is not a number such as {forms}.") from error
+        return PrintedNumber(text, _exact_form(text, rest) * share, relation=relation)
     _, _, decimals, exponent = DECIMAL.fullmatch(digits).groups()  # type: ignore[union-attr]
     unit = share * fmpq(10) ** (int(fmpz((exponent or "0").lstrip("+"))) - len(decimals))
     whole = not decimals and exponent is None and share == 1
     return PrintedNumber(text, value * share, unit, whole, relation, rest.endswith("…"))
+
+
+def _exact_form(text: str, form: str) -> Number:
+    """Return a fraction, root or power. Other arithmetic is refused: 3-5 is more likely a range than -2."""
+    try:
+        if re.search(r"[/^√]|sqrt|frac", form):
+            return parse_number(form)
+    except LimitError:
+        raise
+    except InputError:
+        pass
+    raise InputError(f"{quoted(text)} is not a number such as 8.5, 17/2, 2,715.76, 81.8%, 5.8e-4, <0.001 or 3*sqrt(2).")
 
 
 def _with_point(digits: str, comma: bool) -> str:

@@ -336,7 +336,9 @@ def one_at_a_time(search: Search, size: int | None) -> Found[Model]:
 MODEL_SLIPS = (another_method, another_stop, another_criterion, one_at_a_time, by_fit_alone, worst_for_best)
 
 
-def model_slips(search: Search, size: int | None = None) -> Iterator[Slip[Model]]:
+def model_slips(
+    search: Search, size: int | None = None, catalogue: Iterable[Any] = MODEL_SLIPS
+) -> Iterator[Slip[Model]]:
     """Yield the slips that lead to a model other than the search's choice and its ties, the likeliest first.
 
     >>> from exactsel import forward, worked_example
@@ -344,4 +346,4 @@ def model_slips(search: Search, size: int | None = None) -> Iterator[Slip[Model]
     Slip(name='another_method', cause='best subset where forward selection was asked', answer=(0, 1))
     """
     right = _picks(search, size)
-    return (slip for slip in _slips(MODEL_SLIPS, search, size) if slip.answer not in right)
+    return (slip for slip in _slips(catalogue, search, size) if slip.answer not in right)

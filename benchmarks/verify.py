@@ -1,0 +1,46 @@
+"""Claim files: a thousand right answers, a thousand wrong ones, and rounded givens."""
+
+from collections.abc import Iterator
+from itertools import combinations, cycle, islice
+from pathlib import Path
+from subprocess import CalledProcessError
+
+import exactsel as xs
+from benchmarks.basics import random_frame
+from benchmarks.timing import Row, in_process, run_once, timed, whole_process
+from exactsel.verification.quantities import OF_TERM, Quantity
+
+KINDS = ["rss", "r2", "adj_r2", "mse", "f", "aic", "bic", "cp", "coef", "se", "p"]
+
+
+def claims(problem: xs.Problem, count: int, factor: float = 1.0) -> str:
+    """Return claims of each kind in turn, each about another model. A `factor` other than 1 makes them wrong."""
+    models = (model for size in problem.full for model in combinations(problem.full, size + 1))
+    sections = []
+    for what, model in islice(zip(cycle(KINDS), cycle(models)), count):
+        term = f'term = "{problem.names[model[0]]}"\n' if what in OF_TERM else ""
+        value = factor * float(Quantity.of(problem, what, model, model[:1]).value.evalf(30))
+        sections.append(f'[[claim]]\nwhat = "{what}"\nmodel = "{problem.label(model)}"\n{term}printed = {value:.4e}\n')
+    return "\n".join(sections)
+
+
+def failing(path: Path) -> None:
+    try:
+        run_once("verify", path)
+    except CalledProcessError as error:
+        if error.returncode != 1:
+            raise
+
+
+def measure(folder: Path) -> Iterator[Row]:
+    path, head = folder / "a.claims.toml", '[problem]\ndata = "data.csv"\n'
+    for rows, predictors in [(20, 4), (200, 10)]:
+        random_frame(rows, predictors, 2).to_csv(folder / "data.csv", index=False)
+        problem, size = xs.load(folder / "data.csv"), f"{rows} × {predictors}"
+        path.write_text(head + claims(problem, 1000))
+        yield timed(f"`verify`, 1,000 right claims, {size}", whole_process("verify", path), 2)
+        yield timed(f"`xs.verify`, 1,000 right claims, {size}", in_process(lambda: xs.verify(path)))
+        path.write_text(head + claims(problem, 1000, 1.37))
+        yield timed(f"`verify`, 1,000 wrong claims, {size}", in_process(lambda: failing(path), runs=1))
+        path.write_text(head + "rounded = true\n" + claims(problem, 20, 1.0002))
+        yield timed(f"`verify`, 20 near misses on rounded data, {size}", in_process(lambda: failing(path), runs=1))

@@ -1,0 +1,54 @@
+import pytest
+from hypothesis import given
+from sympy import Matrix, Rational, ones
+
+import exactsel as xs
+from exactsel.files.problem_file import read_statement
+from tests import reference
+from tests.verification.claims_in_toml import markdown
+
+
+def load(header, rows, /, **keys):
+    return read_statement({"gram": markdown(header, rows), **keys}, None).build()
+
+
+@given(reference.tables())
+def test_cross_products_give_the_fit_of_their_data(rows):
+    Z, direct = ones(len(rows), 1).row_join(Matrix(rows)), reference.problem_of(rows)
+    problem = load(["1", *direct.names, "y"], (Z.T * Z).tolist())
+    assert (problem.rows, problem.givens.warnings) == (len(rows), ())
+    assert (problem.fit().rss, problem.fit().coefficients) == (direct.fit().rss, direct.fit().coefficients)
+
+
+def test_a_labelled_triangle_with_latex_names():
+    header = ["", r"\(Y\)", r"\(X_1\)", r"\(X_2\)"]
+    problem = load(
+        header, [[header[1], "1.00", "", ""], [header[2], ".30", "1.00", ""], [header[3], ".10", ".95", "1"]]
+    )
+    assert (problem.names, problem.givens.relative, problem.fit().r2) == (("X1", "X2"), True, Rational(86, 195))
+
+
+def test_impossible_correlations_name_only_the_entries_at_fault():
+    rows = [[1, 0, 0, 0], [0, 1, 0.9, 0.9], [0, 0.9, 1, -0.9], [0, 0.9, -0.9, 1]]
+    (warning,) = load(["a", "b", "c", "y"], rows).givens.warnings
+    assert "entries of b, c, y are not positive semidefinite" in warning
+
+
+def test_too_few_rows_for_the_rank():
+    assert "at least 3 rows" in load(["x", "y"], [[2, 1], [1, 2]], rows=2).givens.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("header", "rows", "message"),
+    [
+        (["x", "y"], [[1, 2], [3, 9]], "are 2 and 3"),
+        (["x", "y"], [[1, ""], ["", 9]], "missing"),
+        (["x", "z", "y"], [[1, 2, 3]], "needs a row for each"),
+        (["x", "z", "y"], [[1, 2, 3], [2, 5, 1]], "needs a row for each"),
+        (["1", "y"], [[2.5, 1], [1, 9]], "number of rows"),
+        (["1", "y"], [["sqrt(2)", 1], [1, 9]], "number of rows"),
+    ],
+)
+def test_refusals(header, rows, message):
+    with pytest.raises(xs.InputError, match=message):
+        load(header, rows)

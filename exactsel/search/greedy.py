@@ -6,9 +6,9 @@ from typing import Any
 from exactsel.errors import InputError, Undetermined, one_of
 from exactsel.regression.criteria import Criterion
 from exactsel.regression.problem import Problem
-from exactsel.search.listed import search_by_size
+from exactsel.search.listed import choose_listed, search_by_size
 from exactsel.search.moves import by_tie_rule, changed, lowest_rss, open_moves, scored, size_limit
-from exactsel.search.results import Move, Search, Step, best_scoring, choose
+from exactsel.search.results import Move, Search, Step, best_scoring
 from exactsel.search.stepwise import walk_by_tests
 from exactsel.search.thresholds import thresholds_of
 
@@ -74,7 +74,8 @@ def _greedy(method: str, problem: Problem, max_size: int | None, stop: str) -> S
         )
         gaps = dict.fromkeys(sizes, str(missing))
         return Search(method, problem, tuple(steps), None, stop, max_size=max_size, gaps=gaps, unsettled=str(missing))
-    selection, unsettled = choose(steps[-1:] if stop == "first" else [step for step in steps if step.size <= most])
+    eligible = steps[-1:] if stop == "first" else [step for step in steps if step.size <= most]
+    selection, unsettled = choose_listed(eligible)
     return Search(method, problem, tuple(steps), selection, stop, None, max_size, rejected, unsettled=unsettled)
 
 

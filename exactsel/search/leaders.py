@@ -10,7 +10,7 @@ from exactsel.search.ceilings import Ceilings
 
 
 class Leaders:
-    """Keeps the `top` lowest values of one size, and as many ties of the last as a step lists. Earlier columns win a tie."""
+    """Keeps the `top` lowest values, and as many ties of the first as a step lists. Earlier columns win a tie."""
 
     def __init__(self, top: int) -> None:
         self.top, self.room = top, max(top, limits.TIES + 2)  # one more than is listed shows that there are more

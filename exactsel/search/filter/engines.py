@@ -22,12 +22,10 @@ class Engine:
     def stack(self, width: int, depth: int) -> kernel.Stack:
         """Return room for walks among `width` columns, down to `depth`."""
         levels, width = min(max(depth, 1), kernel.LEVELS) + 2, width + 1
-        return kernel.Stack(
-            self.zeros((levels, width, width), float),
-            *(self.zeros((levels, width), kind) for kind in [float] * 8 + [int] * 2),
-            *(self.zeros((levels,), kind) for kind in [float] * 2 + [int] * 4),
-            self.zeros((width,), int),
-        )
+        by_column = [self.zeros((levels, width), kind) for kind in [float] * 8 + [int] * 2]
+        by_level = [self.zeros((levels,), kind) for kind in [float] * 2 + [int] * 4]
+        matrices, trail = self.zeros((levels, width, width), float), self.zeros((width,), int)
+        return kernel.Stack._make([matrices, *by_column, *by_level, trail])
 
 
 def _zeros(shape: tuple[int, ...], kind: type) -> list[Any]:

@@ -1,14 +1,15 @@
 """Exact tests for the structures that a problem can have by accident, or lack by accident."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import combinations
 
 from exactsel.regression.problem import Problem
 from exactsel.search.best import best_subset
 from exactsel.search.greedy import backward, forward
-from exactsel.search.paths import lar, lasso, omp
+from exactsel.search.paths import Path, lar, lasso, omp
+from exactsel.search.trees import every_subset
 
-_ENUMERATED = 12  # predictors, up to which best subset is searched for ties
+_ENUMERATED = 8  # predictors, up to which best subset is searched for ties
 
 
 def is_lively(problem: Problem) -> bool:
@@ -43,12 +44,25 @@ def subsets_tie(problem: Problem) -> bool:
 
 def anything_ties(problem: Problem) -> bool:
     """Tell whether any subset search meets a tie, or OMP, LAR or the lasso does on either scale."""
-    if subsets_tie(problem):
+    few = len(problem.names) <= _ENUMERATED
+    suspect = not few or _any_rss_repeats(problem)
+    if suspect and (subsets_tie(problem) or (few and any(step.tied for step in best_subset(problem, "rss+0k").steps))):
         return True
-    if len(problem.names) <= _ENUMERATED and any(step.tied for step in best_subset(problem, "rss+0k").steps):
-        return True
-    paths = (method(problem, scale=scale) for method in (omp, lar, lasso) for scale in ("raw", "unit"))
-    return any(step.ties or len(step.chosen) > 1 or len(step.left) > 1 for path in paths for step in path.steps)
+    steps = (step for scale in ("raw", "unit") for path in _paths(problem, scale) for step in path.steps)
+    return any(step.ties or len(step.chosen) > 1 or len(step.left) > 1 for step in steps)
+
+
+def _any_rss_repeats(problem: Problem) -> bool:
+    """Tell whether two models of one size have the same RSS. It is quicker than running the searches."""
+    states = every_subset(problem.gram.empty, list(problem.units), len(problem.names))
+    return len({(len(state.model), state.rss) for state in states}) < 2 ** len(problem.names)
+
+
+def _paths(problem: Problem, scale: str) -> Iterator[Path]:
+    yield omp(problem, scale=scale)
+    yield (path := lasso(problem, scale=scale))
+    if any(step.left for step in path.steps):  # Until a coefficient comes back to zero, LAR is the lasso.
+        yield lar(problem, scale=scale)
 
 
 # For each switch, what must hold if it is True, and what must not if it is False. The cheapest come first.

@@ -13,7 +13,7 @@ from exactsel.regression.problem import Problem
 from exactsel.strategies.building import LARGEST, Material, build
 from exactsel.strategies.detecting import TESTS, is_lively
 from exactsel.strategies.plan import Plan
-from exactsel.testing.reproduction import Specimen
+from exactsel.testing.reproduction import specimen
 
 _VALUES = st.integers(-LARGEST, LARGEST)
 _NOW_AND_THEN = st.sampled_from([False, False, False, True])
@@ -99,7 +99,7 @@ def _problems(draw: st.DrawFn, plan: Plan, widths: Sequence[int]) -> Problem:
     # Where the drawn values have a forbidden structure, or undo a demanded one, they are changed, not rejected.
     for attempt in range(_ATTEMPTS):
         *X, y = build(material.nudged(attempt), wanted, plan.intercept)
-        problem = problem_of([*X[turn:], *X[:turn]], y, plan.intercept)
+        problem = specimen([*X[turn:], *X[:turn]], y, plan.intercept)
         if _as_planned(problem, plan):
             return problem
     return reject()
@@ -114,13 +114,6 @@ def _material(draw: st.DrawFn, counts: range, width: int) -> Material:
         source = Random(draw(st.integers(0, 2**32)))
         rows += [[source.randint(-LARGEST, LARGEST) for _ in weights] for _ in range(total - len(rows))]
     return Material([list(column) for column in zip(*rows)], weights)
-
-
-def problem_of(X: Sequence[Sequence[float]], y: Sequence[float], intercept: bool) -> Problem:
-    """Return the problem whose columns x1, x2, ... and y hold exactly these doubles."""
-    columns = {f"x{j + 1}": column for j, column in enumerate(X)} | {"y": y}
-    exact = {name: [int(value) if value % 1 == 0 else value for value in column] for name, column in columns.items()}
-    return Specimen(exact, intercept=intercept, floats="binary", as_written=True)
 
 
 def _as_planned(problem: Problem, plan: Plan) -> bool:

@@ -2,11 +2,13 @@
 
 from exactsel.testing.angles import assert_lar, assert_lasso
 from exactsel.testing.failure import IllConditioned, WrongAnswer
+from exactsel.testing.fixed import Case, cases
 from exactsel.testing.least_squares import assert_least_squares
 from exactsel.testing.pursuit import assert_omp
 from exactsel.testing.searches import assert_backward, assert_best_subset, assert_forward, assert_stepwise
 
 __all__ = [
+    "Case",
     "IllConditioned",
     "WrongAnswer",
     "assert_backward",
@@ -17,4 +19,5 @@ __all__ = [
     "assert_least_squares",
     "assert_omp",
     "assert_stepwise",
+    "cases",
 ]

@@ -1,6 +1,6 @@
 """Problems and arguments as the Python code that makes them again."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from math import isfinite
 from typing import Any
 
@@ -22,6 +22,13 @@ class Specimen(Problem):
         for line in others:
             printer.break_()
             printer.text(line)
+
+
+def specimen(X: Sequence[Sequence[float]], y: Sequence[float], intercept: bool) -> Specimen:
+    """Return the problem whose columns x1, x2, ... and y hold exactly these doubles."""
+    columns = {f"x{j + 1}": column for j, column in enumerate(X)} | {"y": y}
+    exact = {name: [int(value) if value % 1 == 0 else value for value in column] for name, column in columns.items()}
+    return Specimen(exact, intercept=intercept, floats="binary", as_written=True)
 
 
 def plain(value: Number) -> int | float | str:

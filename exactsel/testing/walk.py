@@ -46,6 +46,8 @@ class Walk:
         return self.problem.scored(self.chosen.model)
 
     def fault(self) -> Fault | None:
+        if self.whole_path and self.selected.size > self.rule.most:
+            return Fault(f"Its size is {self.selected.size}, and max_size is {self.rule.most}.", "", ())
         first = _Place(self, (), self.problem.gram.state(self.start))
         stuck = dead_end(first, _Place.onward, _Place.arrived)
         return Fault(stuck.why_stuck(), stuck.options(), stuck.compared()) if stuck else None

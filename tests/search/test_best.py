@@ -60,7 +60,7 @@ def test_the_winner_alone_is_the_same_winner(monkeypatch, criterion):
 
 
 def test_the_criterion_prunes(monkeypatch):
-    work, step, problem = [], sieve.Sieve.step, hard("ordinary", 1, 18, criterion="rss+5000k")
+    work, step, problem = [], sieve.Sieve.step, hard("ordinary", 1, 18, criterion="rss+30000k")
     monkeypatch.setattr(sieve.Sieve, "step", lambda *given: work.append(step(*given)) or work[-1])
     monkeypatch.setattr(sieve.Sieve, "budget", 200)
     totals = []

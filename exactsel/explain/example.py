@@ -50,7 +50,7 @@ def explanation(example: Example) -> str:
 
         title = f"## {_path_title(path)}"
         ending = md.blocks("## Why the path misses", _path_verdict(example, path))
-        return md.blocks(start, title, path_working.worked(path), worked(comparison.best), ending)
+        return md.blocks(start, title, path_working.worked(path, level=3), worked(comparison.best), ending)
     searches = map(worked, comparison.searches.values())
     return md.blocks(start, *searches, side_by_side(comparison), why_they_differ(comparison))
 
@@ -119,7 +119,7 @@ def _path_title(path: "Path") -> str:
 
 
 def _path_section(path: "Path") -> str:
-    from exactsel.explain.path import steps_table
+    from exactsel.explain.path_tables import steps_table
 
     return md.blocks(f"## {_path_title(path)}", steps_table(path))
 

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from sympy import Expr
+
 from exactsel.exact.order import compare
 from exactsel.generate.example import Example
 from exactsel.generate.request import MISSING, Request
@@ -39,7 +41,7 @@ def _path_meets(path: "Path", optimum: Step, request: Request) -> bool:
     for other in tie_breaks(path.problem, path.method) if tied else [path]:
         if optimum.model in other.models:
             return False
-        scores = [path.problem.scored(model).score for model in other.models] if request.gap != 0 else []
+        scores: list[Expr] = [path.problem.scored(model).score for model in other.models] if request.gap != 0 else []
         sign = -1 if path.problem.criterion.larger_is_better else 1
         if any(compare(sign * (score - optimum.score), request.gap) < 0 for score in scores):
             return False

@@ -104,5 +104,10 @@ def _column(chance: Chance, own: int, style: Style) -> Coordinates:
         else 0
         for i in range(style.vectors)
     ]
-    common = gcd(*x)
-    return [value // common for value in x]
+    return lowest_terms(x)
+
+
+def lowest_terms(vector: Coordinates) -> list[int]:
+    """Return the shortest vector of whole numbers in the same direction."""
+    common = gcd(*vector) or 1
+    return [value // common for value in vector]

@@ -76,6 +76,7 @@ def combination(terms: Mapping[str, Weight], times: str = "") -> str:
     """
     if any(c.denominator > 1 for c in terms.values()):
         return f"({combination({letter: 2 * c for letter, c in terms.items()}, times)})/2"
-    signed = (f"{'-' if c < 0 else '+'} {f'{abs(c)}{times}' * (abs(c) > 1)}{letter}" for letter, c in terms.items())
-    text = " ".join(signed)
+    text = " ".join(
+        ("+ " if c > 0 else "- ") + f"{abs(c)}{times}" * (c not in (1, -1)) + letter for letter, c in terms.items()
+    )
     return text[2:] if text[0] == "+" else "-" + text[2:]

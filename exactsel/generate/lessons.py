@@ -83,8 +83,9 @@ def lessons(table: Sequence[int], request: Request) -> Iterator[Lesson]:
             return
         greedy[method] = route
     missing = [tuple(method for method in greedy if greedy[method].rss[k] > rss) for k, rss in enumerate(least)]
-    # The full model makes a dull answer, but two predictors leave little else.
-    sizes = [k for k in range(1, max(request.predictors, 3)) if missing[k] == wanted]
+    # The full model makes a dull answer. But two predictors leave little else, and three whose paths miss leave none.
+    largest = request.predictors - (request.predictors > 2 + bool(request.miss_at))
+    sizes = [k for k in range(1, largest + 1) if missing[k] == wanted]
     if request.fails not in MISSING:
         sizes = [k for k in range(2, request.predictors) if "forward" in missing[k] and request.miss_at in (None, k)]
     elif request.criterion and request.criterion.penalty == 0:

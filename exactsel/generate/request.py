@@ -8,7 +8,7 @@ from typing import Any
 from sympy import Expr, Integer, S, expand_log, symbols
 
 from exactsel import limits
-from exactsel.errors import InputError, located, one_of, quoted, whole_number
+from exactsel.errors import InputError, LimitError, located, one_of, quoted, whole_number
 from exactsel.exact.field import to_sympy
 from exactsel.exact.order import compare
 from exactsel.exact.printing import show
@@ -19,6 +19,7 @@ from exactsel.regression.criteria import Criterion, Terms, criterion_named
 MISSING = {"forward": ("forward",), "backward": ("backward",), "both": ("forward", "backward"), "none": ()}
 PATH_METHODS = ("pursuit", "omp", "lar", "lasso")
 BY_HAND = 5  # up to this many predictors, entries have two digits and every RSS two decimal places
+LARGEST_ENTRY = 99
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,7 @@ def request_of(
     scoring = None if criterion is None else _usable(criterion_named(criterion), fails)
     size = None if miss_at is None else _missable(whole_number("--miss-at", miss_at, 0), fails, predictors)
     request = Request(fails, predictors, _rows(rows, predictors, scoring), scoring, bool(ties), size, _gap(gap, fails))
+    _check_sizes(request)
     if scoring and request.gap != 0 and fails != "pursuit":  # Pursuit may end before it fits as well as the full model.
         _check_reach(request, scoring)
     return request
@@ -128,6 +130,16 @@ def _gap(gap: Any, fails: str) -> Expr:
     if least != 0 and fails == "none":
         raise InputError("--gap does not go with --fails none, where every search reaches the best score.")
     return least
+
+
+def _check_sizes(request: Request) -> None:
+    """Refuse a penalty or a gap above every sum of squares that the data may have."""
+    most = request.rows * LARGEST_ENTRY**2 if request.by_hand else limits.GENERATED_SQUARES
+    penalty = request.criterion.penalty if request.criterion else None
+    for name, value in [("--gap", request.gap), ("the penalty", penalty)]:
+        if value is not None and compare(value, Integer(most)) > 0:
+            cause = f": up to {BY_HAND} predictors, entries have two digits" * request.by_hand
+            raise LimitError(f"{name} is over the limit of {most:,}{cause}.")
 
 
 def _check_reach(request: Request, criterion: Criterion) -> None:

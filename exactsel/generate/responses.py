@@ -7,22 +7,21 @@ modulo 3, so they are solved, not waited for.
 """
 
 from collections.abc import Iterable, Sequence
-from math import gcd
 from operator import mul
 
 from flint import nmod_mat
 
 from exactsel.generate.chance import Chance
-from exactsel.generate.designs import Coordinates, Design
+from exactsel.generate.designs import Coordinates, Design, lowest_terms
 
 
 class Congruences:
     """The conditions that 3 divide the inner product with each of some vectors."""
 
     def __init__(self, vectors: Sequence[Coordinates]) -> None:
-        reduced, rank = nmod_mat(vectors, 3).rref() if vectors else (None, 0)
-        rows = [[int(value) for value in row] for row in reduced.tolist()[:rank]] if rank else []  # type: ignore[union-attr]
-        self.rows = [(row.index(1), row) for row in rows]
+        reduced = nmod_mat(vectors, 3).rref()[0].tolist() if vectors else []
+        rows = ([int(value) for value in row] for row in reduced)
+        self.rows = [(row.index(1), row) for row in rows if any(row)]
 
     def nearby(self, vector: Iterable[int]) -> list[int]:
         """Return a solution that differs from `vector` by at most 1 in each place, and not at all if it is one."""
@@ -37,12 +36,8 @@ class Responses:
 
     def __init__(self, chance: Chance, design: Design, rows: int | None) -> None:
         self.pick, self.columns, self.across = chance.pick, design.columns, list(zip(*design.columns))
-        thirds = []
-        for _, z, _ in design.steps if rows else ():
-            common = gcd(*z)
-            if 100 * (rows or 0) % (sum(map(mul, z, z)) // common**2):
-                thirds.append([value // common for value in z])
-        self.on_basis = Congruences(thirds)
+        residuals = (lowest_terms(z) for _, z, _ in design.steps)
+        self.on_basis = Congruences([z for z in residuals if 100 * rows % sum(map(mul, z, z))] if rows else [])
         self.on_columns = Congruences([[sum(map(mul, z, x)) for x in self.columns] for _, z in self.on_basis.rows])
 
     def of_basis(self, sizes: Sequence[int]) -> Coordinates:
@@ -55,8 +50,5 @@ class Responses:
         return self._lowest([sum(map(mul, slopes, row)) for row in self.across])
 
     def _lowest(self, y: list[int]) -> Coordinates:
-        common = gcd(*y)
-        if common < 2:
-            return y
-        lowest = [value // common for value in y]
+        lowest = lowest_terms(y)
         return lowest if self.on_basis.nearby(lowest) == lowest else [3 * value for value in lowest]

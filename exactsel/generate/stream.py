@@ -12,18 +12,17 @@ from exactsel.errors import ExactselError, whole_number
 from exactsel.generate.basis import sign_vectors
 from exactsel.generate.chance import Chance
 from exactsel.generate.checking import meets
-from exactsel.generate.designs import Coordinates, Design, Style, Weight, draw_design
+from exactsel.generate.designs import Coordinates, Design, Style, Weight, draw_design, lowest_terms
 from exactsel.generate.example import Example
 from exactsel.generate.layout import Dealer, lay_out
 from exactsel.generate.lessons import lessons
-from exactsel.generate.request import Request, request_of
+from exactsel.generate.request import LARGEST_ENTRY, Request, request_of
 from exactsel.generate.responses import Responses
 from exactsel.generate.tuning import tunings
 from exactsel.regression.criteria import Criterion
 
-_RESPONSES = 16  # tried on each design
+_RESPONSES = 8  # of each kind, tried on each design
 _PATIENCE = 8_000_000  # the work after which the search for one more example ends; an RSS or a score is about 1
-_LARGEST_ENTRY = 99  # in hand work
 _SCALES = sorted({1, 2, 3, 4, 6, 8, *(unit * 10**power for unit in (5, 7, 10, 15, 20, 30) for power in range(6))})
 
 
@@ -65,11 +64,11 @@ def counterexamples(
 
 
 def _examples(request: Request, chance: Chance, count: int | None) -> Iterator[Example]:
-    run, effort = _Run(request, chance), 0
+    run, effort = _Run(request, chance), chance.pick(range(16))
     while run.work < _PATIENCE:
         if example := run.attempt(_Reach(effort)):
             yield example
-            effort, run.work = effort // 2, 0
+            effort, run.work = max(effort // 2, example.number // 24), 0  # In a long run the simplest are used up.
         else:
             effort += 1
     found = len(run.shapes)
@@ -104,7 +103,7 @@ class _Reach:
 
     @property
     def largest_entry(self) -> int:
-        return min(15 + self.effort // 4, _LARGEST_ENTRY)
+        return min(15 + self.effort // 4, LARGEST_ENTRY)
 
 
 class _Run:
@@ -147,7 +146,7 @@ class _Run:
     def _responses(self, design: Design, reach: _Reach) -> list[Coordinates]:
         responses = Responses(self.chance, design, self.request.rows if self.request.by_hand else None)
         sizes = self.chance.pick([range(-1, 2), range(-2, 3)]) if self._fine(reach) else reach.response_coefficients
-        draws = [responses.of_columns, responses.of_basis] * (_RESPONSES // 2)
+        draws = [responses.of_columns, responses.of_basis] * _RESPONSES
         return list(dict.fromkeys(tuple(draw(sizes)) for draw in draws))
 
     def _example(self, design: Design, y: Coordinates, reach: _Reach) -> Example | None:
@@ -157,6 +156,7 @@ class _Run:
         table = design.rss_table(y)
         self.work += len(table) + 12
         for lesson in self.chance.shuffled(lessons(table, request)):
+            self.work += 100
             if (shape := _shape(table)) in self.shapes:
                 return None
             sizes = self._sizes(y, Fraction(gcd(*table), design.denominator), reach)
@@ -165,6 +165,7 @@ class _Run:
                 basis, coefficients = lay_out(columns, [tuning.scale * c for c in y], tuning.noise, request.rows)
                 example = Example(request.fails, basis, coefficients, tuning.criterion.name, len(self.shapes) + 1)
                 if not meets(example, request):
+                    self.work += 2_000 * request.predictors
                     return None
                 self.shapes.add(shape)
                 self.dealer.dealt(lesson.optimum)
@@ -192,6 +193,4 @@ class _Run:
 def _shape(table: Sequence[int]) -> tuple[int, ...]:
     """Return what the order and signs of the columns, their scales and the noise all leave as it is."""
     gains = sorted(rss - table[-1] for rss in table)
-    gains = [*gains[:31], gains[-1]]
-    common = gcd(*gains)
-    return tuple(gain // common for gain in gains)
+    return tuple(lowest_terms([*gains[:31], gains[-1]]))  # Of a large table, a part is enough to keep.

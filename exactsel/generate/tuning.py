@@ -57,7 +57,7 @@ def tunings(
 
 
 def round_numbers(least: Fraction, most: Fraction) -> Iterator[int]:
-    """Yield a few whole numbers strictly between two bounds: the roundest first, and of those the nearest the middle.
+    """Yield a few round numbers strictly between two bounds: the roundest first, and of those the nearest the middle.
 
     >>> list(round_numbers(Fraction(0), Fraction(48)))[:4]
     [20, 40, 10, 25]
@@ -68,7 +68,7 @@ def round_numbers(least: Fraction, most: Fraction) -> Iterator[int]:
         if first <= last:
             middle = (first + last) // 2
             for number in (middle * step, last * step, first * step):
-                if number not in seen:
+                if number not in seen and number <= 15 * step:  # 45 and 160 are round enough; 62 is not.
                     seen.add(number)
                     yield number
 

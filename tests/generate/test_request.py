@@ -25,6 +25,8 @@ import exactsel as xs
         ({"miss_at": 9}, "no model"),
         ({"fails": "both", "predictors": 6, "miss_at": 5}, "first step of backward.*from 2 to 4"),
         ({"gap": -1}, "negative"),
+        ({"gap": 100_000}, "limit of 78,408: up to 5 predictors"),
+        ({"predictors": 6, "criterion": "rss+1e900k"}, "the penalty is over the limit"),
         ({"gap": "wide"}, "--gap"),
         ({"fails": "none", "gap": 1}, "does not go with"),
         ({"criterion": "rss+2k", "gap": "2.01"}, "at most 2"),

@@ -13,6 +13,7 @@ from exactsel.exact.field import to_sympy
 from exactsel.exact.rounding import decimal_text, round_places
 from exactsel.exam.draft import Draft, Scene, Unfit
 from exactsel.exam.model import Mistake, NumberKey, Option, Part
+from exactsel.explain import markup as md
 
 _MISTAKES = 4  # known wrong numbers, each with its feedback
 _POOL = 80  # wrong answers that are looked at
@@ -37,15 +38,17 @@ class Posed:
     part: Part
     key: Answer
     distractors: tuple[Answer, ...] = ()
+    places: int = 0  # the decimals of a number that is rounded
     even: bool = True  # whether the key has the rank that it was dealt
 
     def finished(self) -> Part:
-        return replace(self.part, solution=self.draft.solution())
+        ending = f"To {_PLACES[self.places]}, the answer is {self.key.text}." if self.places else ""
+        return replace(self.part, solution=md.blocks(self.draft.solution(), ending))
 
 
 def posed(draft: Draft, scene: Scene, points: Decimal, decimals: int | None) -> Posed:
     """Return a draft in the scene's form. Raises `Unfit` if it makes no fair question."""
-    places = draft.decimals and (decimals or draft.decimals)
+    places = 0 if draft.text else draft.decimals and (decimals or draft.decimals)
     key = _answer(draft, draft.key, places, "Right.")
     wrong = _distinct(draft, key, places)
     rounding = _rounding(draft, scene, key, places)
@@ -55,7 +58,7 @@ def posed(draft: Draft, scene: Scene, points: Decimal, decimals: int | None) -> 
             chosen, even = _options(draft, scene, key, wrong)
             options = tuple(Option(answer.text, answer is key, answer.feedback) for answer in chosen)
             others = tuple(answer for answer in chosen if answer is not key)
-            return Posed(draft, replace(part, options=options), key, others, even)
+            return Posed(draft, replace(part, options=options), key, others, places, even)
         case "multiple":
             options = tuple(Option(text, m in draft.key, why) for m, (text, why) in draft.members().items())
             if len({option.correct for option in options}) < 2:
@@ -65,8 +68,8 @@ def posed(draft: Draft, scene: Scene, points: Decimal, decimals: int | None) -> 
             others = tuple(islice(wrong, _MISTAKES))
             mistakes = tuple(Mistake(*_accepted(other, places), other.feedback) for other in others)
             number = NumberKey(_number(draft.key), key.value, *_accepted(key, places), mistakes)
-            return Posed(draft, replace(part, number=number), key, others)
-    return Posed(draft, replace(part, prompt=f"{part.prompt} Show your working."), key)
+            return Posed(draft, replace(part, number=number), key, others, places)
+    return Posed(draft, replace(part, prompt=f"{part.prompt} Show your working."), key, places=places)
 
 
 def _number(value: Any) -> Any:
@@ -84,7 +87,7 @@ def _answer(draft: Draft, value: Any, places: int, feedback: str) -> Answer:
 def _distinct(draft: Draft, key: Answer, places: int) -> Iterator[Answer]:
     """Yield the wrong answers that cannot be taken for the key or for each other, as they are printed."""
     seen, gap = [key], 1
-    if places and draft.text is None:
+    if places:
         gap = max(fmpq(_APART, 10**places), _APART_SHARE * abs(key.order))
     for value, feedback in islice(draft.wrong, _POOL):
         answer = _answer(draft, value, places, feedback)
@@ -95,7 +98,7 @@ def _distinct(draft: Draft, key: Answer, places: int) -> Iterator[Answer]:
 
 def _rounding(draft: Draft, scene: Scene, key: Answer, places: int) -> str:
     """Return what the prompt says about rounding."""
-    if draft.text is not None or not places:
+    if not places:
         return ""
     exact = _number(draft.key)
     if not key.order and exact != 0:

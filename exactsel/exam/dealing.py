@@ -17,7 +17,7 @@ def fresh_seed() -> str:
 
 def checked_seed(seed: object) -> str:
     """Return a seed as text, so that 7 and "7" give the same exam."""
-    if isinstance(seed, bool) or not re.fullmatch(r"\w[\w. -]{0,99}", str(seed)):
+    if isinstance(seed, bool) or not re.fullmatch(r"\w[\w. -]{0,99}|-[0-9]{1,99}", str(seed)):
         raise InputError(f"a seed is up to 100 letters, digits, spaces and hyphens, not {quoted(seed)}.")
     return str(seed)
 

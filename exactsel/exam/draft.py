@@ -75,7 +75,8 @@ class Draft:
     key: Any
     wrong: Iterable[tuple[Any, str]]  # answers, each with the slip that leads to it; the likeliest first
     solution: Callable[[], str]  # called only if the draft is used
-    claims: Callable[[Any], Sequence[Claim]]  # hold for the key alone; a number is passed as it is printed
+    # Given an answer, claims that hold just if it is the key. A number is passed as it is printed.
+    claims: Callable[[Any], Sequence[Claim]] = lambda answer: ()
     rules: Sequence[str] = ()  # formulas and conventions; those of all parts are stated once, after the givens
     text: Callable[[Any], str] | None = None  # None for a number
     order: Callable[[Any], Any] | None = None  # sorts the options; without it, all but numbers are shuffled

@@ -70,7 +70,7 @@ def _swap(folder: Path, files: Mapping[str, bytes], replaced: list[str]) -> None
             undo.callback(aside.rmdir)
             for number, name in enumerate(replaced):
                 undo.callback(_put_back, aside / str(number), folder / name)
-                (folder / name).rename(aside / str(number))
+                (folder / name).replace(aside / str(number))
         undo.callback(_remove, [folder / name for name in files if not (folder / name).exists()], new_folders)
         write_files(folder, files)
         undo.pop_all()

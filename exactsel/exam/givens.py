@@ -54,7 +54,7 @@ class Setting:
     def variables(self) -> list[str]:
         return [md.name(name) for name in (*self.names, self.response)]
 
-    def shown(self, source: Gram | Listing, section: Mapping[str, str], *paragraphs: str) -> Shown:
+    def shown(self, source: Gram | Listing, section: Mapping[str, Any], *paragraphs: str) -> Shown:
         """Return the givens, under a sentence on the variables, the rows and the intercept."""
         givens = Givens(self.names, source, self.response, self.rows, self.intercept)
         problem = Problem(givens, criterion=self.criterion, sigma2=self.sigma2)
@@ -97,14 +97,16 @@ def own(problem: Problem, show: str, criterion: Criterion) -> Shown:
         (problem.anonymous, "its table gives sizes and no predictors"),
         (problem.givens.relative, "it gives correlations or R² and no sums of squares"),
         (problem.forced or len(problem.units) < len(problem.names), "it forces predictors or keeps factors together"),
+        (isinstance(problem.source, Listing) and not _is_complete(problem), "its table lacks the RSS of some models"),
         (problem.givens.warnings, "no data have its givens"),
     ]:
         if unusable:
             raise InputError(f"cannot be used in an exam, because {reason}.")
     setting = Setting(problem.names, problem.response, criterion, problem.rows, problem.intercept, problem.sigma2)
     if isinstance(problem.source, Listing) and show == "rss":
-        listed = {model: entry.rss for model, entry in problem.source.entries.items() if entry.rss is not None}
-        return _own_table(setting, dict(sorted(listed.items(), key=lambda item: (len(item[0]), item[0]))))
+        return _own_table(
+            setting, {model: problem.scored(model).known_rss for model in every_model(len(problem.names))}
+        )
     if problem.scored(problem.full).slopes < len(problem.names):
         raise InputError("cannot be used in an exam, because its predictors are linearly dependent.")
     if show == "rss":
@@ -123,6 +125,15 @@ def own(problem: Problem, show: str, criterion: Criterion) -> Shown:
     return _products(setting, Gram(entries))
 
 
+def every_model(predictors: int) -> list[Model]:
+    """Return all subsets, by size."""
+    return [model for size in range(predictors + 1) for model in combinations(range(predictors), size)]
+
+
+def _is_complete(problem: Problem) -> bool:
+    return all(problem.scored(model).rss is not None for model in every_model(len(problem.names)))
+
+
 def _exact(value: Number) -> Printed | None:
     return (decimal(value) if isinstance(value, fmpq) else None) or exact_form(to_sympy(value))
 
@@ -131,7 +142,9 @@ def _short(value: Number) -> bool:
     return (form := _exact(value)) is not None and len(form.text) <= _SHORT
 
 
-def _cell(value: Number) -> Printed:
+def _cell(value: Number, places: int | None = None) -> Printed:
+    if places is not None:
+        return Printed(text := decimal_text(value, places), text)
     if (form := _exact(value)) is None:
         raise InputError('has a value that cannot be printed exactly. Use show = "rss" or "products".')
     return form
@@ -144,7 +157,7 @@ def _on_paper(form: Printed) -> str:
 def _every_rss(gram: Gram) -> dict[Model, Number]:
     columns = range(len(gram.entries) - 1)
     rss = {state.model: state.rss for state in every_subset(gram.empty, [(i,) for i in columns], len(columns))}
-    return {model: rss[model] for size in range(len(columns) + 1) for model in combinations(columns, size)}
+    return {model: rss[model] for model in every_model(len(columns))}
 
 
 def _rounded_table(setting: Setting, rss: Mapping[Model, Number], digits: int) -> Shown:
@@ -158,7 +171,7 @@ def _own_table(setting: Setting, rss: Mapping[Model, Number]) -> Shown:
 
 
 def _table(setting: Setting, rss: Mapping[Model, Number], places: int | None = None) -> Shown:
-    texts = {model: _cell(v) if places is None else Printed(*[decimal_text(v, places)] * 2) for model, v in rss.items()}
+    texts = {model: _cell(value, places) for model, value in rss.items()}
     names = setting.variables
     rows = [[", ".join(names[i] for i in model) or "none", _on_paper(form)] for model, form in texts.items()]
     header, align = ["Predictors", "RSS"], "lr"

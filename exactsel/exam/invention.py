@@ -125,8 +125,8 @@ def _finished(
         variance = penalty / 2 if penalty else fmpq(rng.randint(40, 400), 10)
         scales = [(size, noise, variance * spare / noise**2)]
     else:
-        base = isqrt(int(penalty / 4)) + 1 if penalty else 1
         unit = fmpq(DATA_ROWS if show == "data" else 1)
+        base = isqrt(int(penalty / unit / 8)) + 1 if penalty else 1
         scales = [(size, rng.randint(2, 12) * base, unit) for size in (base, base, base, 2 * base)]
     for size, noise, unit in scales:
         recipe = Recipe([*([*x, 0] for x in xs), [*(size * value for value in y), noise]], rows, unit)

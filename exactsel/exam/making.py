@@ -96,7 +96,7 @@ def _drawn(slot: Slot, dealer: Dealer, rng: Random, picky: bool) -> Filled:
 
 def _is_new(filled: Filled, earlier: Sequence[Filled], memory: int) -> bool:
     """Tell whether the numbers and the answers are new. Models are few, so one may return sooner."""
-    if all(part.draft.dealt for part in filled.posed) or not any(filled.claims):
+    if all(part.draft.dealt for part in filled.posed):
         return True
     if memory > 1 and any(other.wording == filled.wording for other in earlier):
         return False

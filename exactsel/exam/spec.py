@@ -39,6 +39,7 @@ _DATA_KEYS: dict[str, Any] = {
     "names": (list, str),
 }
 _RANGES = {"options": (2, written.MOST_OPTIONS), "decimals": (1, 3), "predictors": (2, limits.EXAM_PREDICTORS)}
+_RESERVED = ("none|no predictors", "none|no predictors|u[1-7]")  # names; the second are those in a recipe
 _LONGEST_TITLE, _LONGEST_NAME = 200, 60
 
 
@@ -84,6 +85,8 @@ def template(seed: str = "") -> str:
 
 def read_spec(document: object, folder: Path, types: Iterable[QuestionType] = ()) -> Spec:
     """Return what a parsed SPEC asks for. Problem files are relative to `folder`; `types` are the user's own."""
+    if isinstance(document, Mapping) and isinstance(document.get("question"), Mapping):
+        raise InputError("question must be a list. In TOML, write [[question]], with two brackets on each side.")
     top = _section(document, _EXAM_KEYS)
     known = TYPES | {kind.name: kind for kind in types}
     if not top.get("question"):
@@ -249,8 +252,10 @@ def _with_data(slot: Slot, values: Mapping[str, Any], top: Mapping[str, Any], fo
         names = names or [f"x{i + 1}" for i in range(count)]
         if len({name.casefold() for name in [*names, response]}) <= count:
             raise InputError("the predictors and the response must have different names.")
+        if taken := [name for name in [*names, response] if re.fullmatch(_RESERVED[show == "recipe"], name.casefold())]:
+            raise InputError(f"the name {quoted(taken[0])} already means something else in this question.")
         # Eight rows of whole numbers have sums of squares in the hundreds, against which a penalty of 2 is nothing.
-        usual_criterion = "rss+20k" if (show, kinds[0].criterion) == ("data", "rss+2k") else kinds[0].criterion
+        usual_criterion = "rss+40k" if (show, kinds[0].criterion) == ("data", "rss+2k") else kinds[0].criterion
         criterion = criterion or criterion_named(usual_criterion)
         slot = replace(slot, show=show, setting=Setting(tuple(names), response, criterion))
     if count < fewest:

@@ -23,7 +23,8 @@ _PIECES = re.compile(
     r"|\$(?P<dollar>[^\s$](?:[^$]*[^\s$\\])?)\$(?![0-9])"
     r"|\$|(?<=\w)\*(?=\w)"
 )
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+# In double quotes, TOML turns the start of \beta or \theta into a control character.
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]|\t(?=heta|imes|ext|ilde|au\\b)")
 
 
 def _piece(match: re.Match[str]) -> str:
@@ -105,7 +106,7 @@ def written_out(section: Mapping[str, Any]) -> QuestionType:
 
     def draft(scene: Scene) -> Draft:
         if number is not None:
-            return Draft(text, number, (), lambda: solution, lambda _: [])
+            return Draft(text, number, (), lambda: solution, dealt=True)
         members = [*((option, "Right.") for option in right), *wrong]
         scene.rng.shuffle(members)
         return Draft(
@@ -113,7 +114,6 @@ def written_out(section: Mapping[str, Any]) -> QuestionType:
             tuple(right),
             [((option,), feedback) for option, feedback in wrong],
             lambda: solution,
-            lambda _: [],
             text="; ".join,
             dealt=True,
             members=lambda: {option: (option, feedback) for option, feedback in members},

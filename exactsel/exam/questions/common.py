@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
-from itertools import combinations
 from typing import Any
 
 from sympy import Expr
@@ -12,6 +10,7 @@ from exactsel.exact.field import to_sympy
 from exactsel.exam.answers import slipped
 from exactsel.exam.dealing import Dealer
 from exactsel.exam.draft import SOLVABLE, Scene
+from exactsel.exam.givens import every_model
 from exactsel.exam.invention import Misses, possible_misses
 from exactsel.explain import markup as md
 from exactsel.explain.problem import criterion_formula, inner_products
@@ -33,13 +32,13 @@ _TIES = (
 )
 # A value that differs only by early rounding is no fair distractor. Other models' values get their own wording.
 _FAIR = [slip for slip in slips.VALUE_SLIPS if slip not in (slips.rounded_inputs, slips.neighbouring_model)]
-_OTHER_FORMULA = ("another_convention", "another_criterion")
+_CHOICES = [slip for slip in slips.MODEL_SLIPS if slip is not slips.another_criterion]  # It reruns many searches.
 
 
 def any_outcome(dealer: Dealer, predictors: int) -> Misses:
-    """Deal out evenly which greedy searches miss the optimum, so that no guess about that pays. All parts share it."""
+    """Deal out evenly which greedy searches miss the optimum, so that no guess about that pays."""
     outcomes = possible_misses(predictors)
-    return outcomes[replace(dealer, part=0).deal("outcome", len(outcomes))]
+    return outcomes[dealer.deal("outcome", len(outcomes))]
 
 
 def score_rule(problem: Problem) -> str:
@@ -88,8 +87,8 @@ def shuffled(scene: Scene, items: Iterable[Any]) -> list[Any]:
     return listed
 
 
-def every_model(problem: Problem) -> list[Model]:
-    return [model for size in range(len(problem.names) + 1) for model in combinations(problem.full, size)]
+def models_at_random(scene: Scene) -> list[Model]:
+    return shuffled(scene, every_model(len(scene.problem.names)))
 
 
 def by_size(model: Model) -> tuple[int, Model]:
@@ -98,7 +97,7 @@ def by_size(model: Model) -> tuple[int, Model]:
 
 def _feedback(slip: slips.Slip[Any]) -> str:
     """Return a slip's cause for a student, who knows neither exactsel's options nor its names for conventions."""
-    if slip.name in _OTHER_FORMULA:
+    if slip.name == "another_convention":
         return slipped("another textbook's formula for the score, not the one stated")
     return slipped(md.escape(re.sub(r" \(stop = \w+\)", "", slip.cause)))
 
@@ -111,7 +110,7 @@ def value_slips(scene: Scene, quantity: Quantity) -> Iterator[tuple[Expr, str]]:
 
 def model_slips(search: Search, size: int | None = None) -> Iterator[tuple[Model, str]]:
     """Yield the catalogue's wrong models."""
-    return ((slip.answer, _feedback(slip)) for slip in slips.model_slips(search, size))
+    return ((slip.answer, _feedback(slip)) for slip in slips.model_slips(search, size, _CHOICES))
 
 
 def members_of(scene: Scene, chosen: Model) -> Mapping[int, tuple[str, str]]:

@@ -6,6 +6,7 @@ from itertools import chain
 
 from sympy import Expr, Rational
 
+from exactsel.exact.field import to_sympy
 from exactsel.exact.order import real_order
 from exactsel.exam.answers import slipped
 from exactsel.exam.draft import Claim, Draft, QuestionType, Scene, Unfit, symbols
@@ -20,7 +21,7 @@ _LAMBDA = r"The score is $\mathrm{RSS} + \lambda k$, where $k$ counts the predic
 
 
 def new_penalty(scene: Scene) -> Draft:
-    old = scene.problem.criterion.penalty
+    old: Expr = scene.problem.criterion.penalty
     first = best_subset(scene.problem)
     new = old * scene.rng.choice(_FACTORS)
     search = best_subset(scene.problem, f"rss+{new}k")
@@ -37,14 +38,12 @@ def new_penalty(scene: Scene) -> Draft:
 
 def _break_even(a: Scored, b: Scored) -> Expr:
     """Return the penalty at which two models of different sizes have the same score."""
-    return (a.rss - b.rss) / (b.size - a.size)
+    return to_sympy((a.known_rss - b.known_rss) / (b.size - a.size))
 
 
 def penalty_range(scene: Scene) -> Draft:
     upper = scene.settings["end"] == "upper"
     search = best_subset(scene.problem)
-    if search.gaps:
-        raise Unfit(next(iter(search.gaps.values())))
     steps, windows = search.steps, []
     for step in steps[1:-1]:
         below, above = (
@@ -65,13 +64,18 @@ def penalty_range(scene: Scene) -> Draft:
         slips = [(low + high - key, "the other end of the range"), (high - low, "the length of the range")]
         slips += [(key / 2, r"a penalty of 2λ for each predictor"), (2 * key, "a penalty of λ/2 for each predictor")]
         slips += [
-            (abs(step.rss - rival.rss) / max(step.size, rival.size), "dividing by a size, not by the change in it")
+            (
+                key * abs(step.size - rival.size) / max(step.size, rival.size),
+                "dividing by a size, not by the change in it",
+            )
         ]
-        slips += [(steps[0].rss - step.rss, "the whole fall in RSS, not the fall for each further predictor")]
+        slips += [
+            (_break_even(steps[0], step) * step.size, "the whole fall in RSS, not the fall for each further predictor")
+        ]
         yield from ((value, slipped(cause)) for value, cause in common.shuffled(scene, slips))
-        for model in common.shuffled(scene, common.every_model(scene.problem)):
+        for model in common.models_at_random(scene):
             other = scene.problem.scored(model)
-            if other.size != step.size and other.rss is not None and _break_even(step, other) > 0:
+            if other.size != step.size and _break_even(step, other) > 0:
                 yield _break_even(step, other), slipped(f"comparing it with {scene.braced(model)}")
 
     def solution() -> str:

@@ -10,12 +10,13 @@ from exactsel.exam.draft import Claim, Draft, QuestionType, Scene, Unfit, symbol
 from exactsel.exam.invention import Misses
 from exactsel.exam.questions import common
 from exactsel.exam.questions.selection import wrong_models
-from exactsel.exam.questions.steps import moves_claim, order_of, whole_path, wrong_orders
+from exactsel.exam.questions.steps import moves_claim, order_of, wrong_orders
 from exactsel.explain import markup as md
 from exactsel.explain.scores import substituted
 from exactsel.explain.search import steps_table
 from exactsel.regression.names import Model
 from exactsel.search.best import best_subset
+from exactsel.search.compare import run_search
 from exactsel.search.results import Search, best_scoring
 from exactsel.verification.quantities import Quantity
 
@@ -91,8 +92,8 @@ def statements(scene: Scene) -> Draft:
         offered = sorted(scene.rng.sample(_PATTERNS, scene.options), key=common.by_size)
         key = offered[scene.deal("position", scene.options)]
     up, down, best = (
-        whole_path(scene.problem, "forward"),
-        whole_path(scene.problem, "backward"),
+        run_search(scene.problem, "forward"),
+        run_search(scene.problem, "backward"),
         best_subset(scene.problem),
     )
     listed = [
@@ -156,7 +157,7 @@ def _score_line(scene: Scene, model: Model, true: bool) -> Statement:
 
 def flaw(scene: Scene) -> Draft:
     problem, planted = scene.problem, scene.deal("position", _LINES + 1)
-    search, best = whole_path(problem, "forward"), best_subset(problem)
+    search, best = run_search(problem, "forward"), best_subset(problem)
     right, (wrong, why) = order_of(search), next(wrong_orders(scene, search))
     order = wrong if planted == 0 else right
     # The student carries each slip forward, and makes no other.

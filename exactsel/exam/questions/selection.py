@@ -8,6 +8,7 @@ from typing import Any
 from exactsel.exam.answers import slipped
 from exactsel.exam.draft import Draft, QuestionType, Scene, symbols
 from exactsel.exam.invention import possible_misses
+from exactsel.exam.model import Form
 from exactsel.exam.questions import common
 from exactsel.explain import markup as md
 from exactsel.explain.search import conclusion, steps_table
@@ -16,7 +17,7 @@ from exactsel.regression.names import Model
 from exactsel.search.compare import compare, run_search
 from exactsel.search.results import METHODS, Search
 
-_OF_MODELS = ("single", "multiple", "written")
+_OF_MODELS: tuple[Form, ...] = ("single", "multiple", "written")
 _FIRST_RISE = common.BY_RSS + ", but stops as soon as that step would not improve the score."
 _REACHING = {
     (False, False): "Both forward selection and backward elimination",
@@ -47,7 +48,7 @@ def wrong_models(scene: Scene, search: Search) -> Iterator[tuple[Model, str]]:
     for model, feedback in () if search.thresholds else common.model_slips(search):
         yield model, f"{feedback} {_why_not(scene, search, model)[1]}"
     steps = [step.model for step in search.steps if step.model]
-    for model in [*common.shuffled(scene, steps), *common.shuffled(scene, common.every_model(scene.problem))]:
+    for model in [*common.shuffled(scene, steps), *common.models_at_random(scene)]:
         if model != search.selected.model:
             cause, reason = _why_not(scene, search, model)
             yield model, f"{slipped(cause)} {reason}"
@@ -108,7 +109,6 @@ def by_f_tests(scene: Scene) -> Draft:
 def optimum(scene: Scene) -> Draft:
     comparison = compare(scene.problem)
     key = ("forward" in comparison.missed, "backward" in comparison.missed)
-    scene.prefer(key == common.any_outcome(scene.dealer, len(scene.problem.names)))
     searches = list(comparison.searches.values())
     facts = {
         search.method: f"{METHODS[search.method]} selects {scene.braced(search.selected.model)}, "
@@ -128,8 +128,9 @@ def optimum(scene: Scene) -> Draft:
         listed: list[dict[str, Any]] = [{"what": "selected", "method": "best", "printed": winner}]
         for search, missed in zip(searches[1:], misses):
             listed.append({"what": "selected", "method": search.method, "printed": symbols(search.selected.model)})
-            # Which of the two scores better settles whether the search reaches the optimum.
-            if missed or search.selected.model != comparison.best.selected.model:
+            if search.selected.model == comparison.best.selected.model:
+                listed.append({"what": "reaches", "method": search.method, "model": winner, "printed": not missed})
+            else:
                 models = [winner, symbols(search.selected.model)]
                 listed.append({"what": "better", "models": models, "printed": winner if missed else "tie"})
         return listed

@@ -8,25 +8,16 @@ from math import comb
 
 from exactsel.errors import InputError
 from exactsel.exam.answers import slipped
-from exactsel.exam.draft import Draft, QuestionType, Scene, Unfit, symbols
+from exactsel.exam.draft import Draft, QuestionType, Scene, symbols
 from exactsel.exam.questions import common
 from exactsel.explain import markup as md
 from exactsel.explain.working import step_working
 from exactsel.regression.names import Model
-from exactsel.regression.problem import Problem
 from exactsel.search.compare import run_search
 from exactsel.search.moves import changed
 from exactsel.search.results import METHODS, Search
 
 Order = tuple[int, ...]  # columns, as they enter or leave
-
-
-def whole_path(problem: Problem, method: str) -> Search:
-    """Return a greedy search that has taken every step."""
-    search = run_search(problem, method)
-    if search.gaps:
-        raise Unfit(search.unsettled)
-    return search
 
 
 def order_of(search: Search) -> Order:
@@ -48,7 +39,7 @@ def wrong_orders(scene: Scene, search: Search) -> Iterator[tuple[Order, str]]:
     named.setdefault(order_of(other)[::-1], f"taking the path for that of {METHODS[other.method].lower()}, reversed")
     named.setdefault(key[::-1], "the order reversed")
     for order in [*named, *common.shuffled(scene, permutations(key))]:
-        if order != key and len(order) == len(key):
+        if order != key:
             at = next(i for i, (a, b) in enumerate(zip(order, key)) if a != b)
             step = search.steps[at + 1]
             taken = problem.scored(tuple(sorted({*search.steps[at].model} ^ {order[at]})))
@@ -67,7 +58,7 @@ def _steps_working(scene: Scene, search: Search, count: int) -> str:
 
 
 def path(scene: Scene, method: str) -> Draft:
-    search = whole_path(scene.problem.replace(criterion="rss+0k"), method)
+    search = run_search(scene.problem.replace(criterion="rss+0k"), method)
     key, verb = order_of(search), "add" if method == "forward" else "remove"
     return Draft(
         f"{common.BY_RSS.format(METHODS[method])}, and runs until {'all' if verb == 'add' else 'no'} predictors are "
@@ -85,7 +76,7 @@ def candidates(scene: Scene) -> Draft:
     method, number, full = scene.settings["method"], scene.settings["step"], scene.problem.full
     if number >= len(full):
         raise InputError(f"step {number} leaves no choice among {len(full)} predictors. Raise predictors.")
-    search = whole_path(scene.problem.replace(criterion="rss+0k"), method)
+    search = run_search(scene.problem.replace(criterion="rss+0k"), method)
     before, step = search.steps[number - 1 : number + 1]
     key, same_size = tuple(sorted(move.model for move in step.candidates)), tuple(combinations(full, step.size))
     at = f"Before step {number} the model is {scene.braced(before.model)}"

@@ -28,10 +28,9 @@ def _value(quantity: Quantity) -> Expr:
 
 def _other_models(scene: Scene, quantity: Quantity) -> Wrong:
     """Yield the same quantity of other models, the nearest first."""
-    others = common.shuffled(scene, common.every_model(scene.problem))
+    others = common.models_at_random(scene)
     for model in sorted(others, key=lambda model: len({*model} ^ {*quantity.model})):
-        known = scene.problem.scored(model).rss is not None
-        value = replace(quantity, model=model).value if known and {*quantity.term} <= {*model} else None
+        value = replace(quantity, model=model).value if {*quantity.term} <= {*model} else None
         if value is not None and value.is_finite:
             yield value, slipped(f"the value of another model, {scene.braced(model)}")
 
@@ -148,7 +147,7 @@ def partial_f(scene: Scene) -> Draft:
     def wrong() -> Wrong:
         yield from common.value_slips(scene, quantity)
         for other in larger:
-            if other != column and problem.scored(tuple(i for i in larger if i != other)).rss is not None:
+            if other != column:
                 yield _value(replace(quantity, term=(other,))), slipped(f"testing {scene.name(other)} instead")
 
     def solution() -> str:

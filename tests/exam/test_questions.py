@@ -1,0 +1,154 @@
+"""Every question type is solved again from the printed page, and its claim files are put to the verifier."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache
+from itertools import product
+from unittest.mock import patch
+
+import pytest
+
+import exactsel as xs
+from exactsel.exam.answers import Posed
+from exactsel.exam.exports.prose import check_exam
+from exactsel.exam.keys import claim_file, claim_files
+from exactsel.exam.questions import TYPES
+from exactsel.regression.criteria import CRITERIA
+from tests.exam import student
+
+
+def made(versions=1, **question):
+    return xs.make_exam({"question": [question]}, versions=versions, seed="test")
+
+
+@cache
+def many(name):
+    """Return 200 versions of a type. Their worked solutions, which other tests read, are left unwritten."""
+    with patch.object(Posed, "finished", lambda posed: posed.part):
+        return made(200, type=name)
+
+
+def parts(name):
+    return [version.questions[0].parts[0] for version in many(name).versions]
+
+
+def check(exam):
+    """Check the keys, that no distractor passes for one, and that all the text can be typeset."""
+    check_exam(exam.exam)
+    for (filled,) in exam.filled.values():
+        student.check(filled.question)
+        assert xs.verify(text=claim_file(filled, "abc", filled.claims)).holds
+        for posed in filled.posed:
+            for wrong in posed.distractors:
+                report = xs.verify(text=claim_file(filled, "a", [posed.draft.claims(wrong.value)]))
+                assert "wrong" in [finding.verdict for finding in report.findings], wrong
+
+
+@pytest.mark.parametrize("name", TYPES)
+def test_200_versions_are_solved_from_the_page_and_verified(name):
+    for version in many(name).versions:
+        student.check(version.questions[0])
+    reports = [xs.verify(text=content.decode()) for _, content in claim_files(many(name).filled)]
+    assert len(reports) == 200
+    assert all(report.holds and not report.warnings for report in reports)
+
+
+@pytest.mark.parametrize("name", TYPES)
+def test_the_student_notices_a_wrong_key(name):
+    question = many(name).versions[0].questions[0]
+    (part,) = question.parts
+    marks = [option.correct for option in part.options]
+    options = tuple(replace(option, correct=mark) for option, mark in zip(part.options, marks[1:] + marks[:1]))
+    with pytest.raises(AssertionError):
+        student.check(replace(question, parts=(replace(part, options=options),)))
+
+
+@pytest.mark.parametrize("name", [name for name, kind in TYPES.items() if kind.forms[0] == "single"])
+def test_no_guess_pays(name):
+    listed, chance = parts(name), 200 / len(parts(name)[0].options)
+    assert {*Counter(part.letters for part in listed).values()} == {chance}
+    for pick in (max, min):
+        assert sum(pick(part.options, key=lambda option: len(option.text)).correct for part in listed) < 2 * chance
+    if "number" in TYPES[name].forms:
+        ranks = Counter(sum(student.number(o.text) < student.number(p.answer) for o in p.options) for p in listed)
+        assert all(abs(ranks[rank] - chance) <= 4 for rank in range(5))
+    assert all(o.feedback.startswith("Likely slip: ") for part in listed for o in part.options if not o.correct)
+
+
+@pytest.mark.parametrize(("name", "forward"), [("forward-choice", True), ("backward-choice", False)])
+def test_greedy_search_fails_about_half_the_time(name, forward):
+    papers = [student.Paper(version.questions[0].stem) for version in many(name).versions]
+    failures = sum(
+        paper.cost(paper.select(paper.path(forward))) > min(map(paper.cost, paper.models)) for paper in papers
+    )
+    assert 80 <= failures <= 120
+
+
+@pytest.mark.parametrize("name", TYPES)
+def test_versions_differ(name):
+    questions = [version.questions[0] for version in many(name).versions[:30]]
+    assert len({(question.stem, question.parts[0].prompt) for question in questions}) == 30
+    answers = Counter(question.parts[0].answer for question in questions)
+    assert len(answers) >= 27 if "number" in TYPES[name].forms else max(answers.values()) <= 12
+
+
+def variations(kind):
+    """Yield questions that between them take every form, every way to show the givens, and every setting."""
+    choices = {"form": kind.forms, **({"show": kind.shows} if kind.shows else {}), **kind.settings}
+    for i in range(max(map(len, choices.values()))):
+        question = {key: values[i % len(values)] for key, values in choices.items()}
+        yield question | ({"predictors": 4} if kind.name == "candidates" else {})
+
+
+@pytest.mark.parametrize("name", TYPES)
+def test_every_form_show_and_setting(name):
+    for question in variations(TYPES[name]):
+        check(made(type=name, **question))
+
+
+@pytest.mark.parametrize("criterion", [name for name, criterion in CRITERIA.items() if criterion.by_rss])
+def test_every_criterion_is_stated_in_full(criterion):
+    student.check(made(parts=["criterion", "forward-choice"], criterion=criterion).versions[0].questions[0])
+
+
+@pytest.mark.parametrize(("predictors", "options"), [*product([2, 6], [2, 8])])
+def test_the_ends_of_the_ranges(predictors, options):
+    exam = made(parts=["criterion", "backward-choice"], predictors=predictors, options=options)
+    student.check(question := exam.versions[0].questions[0])
+    assert len(question.parts[1].options) == min(options, 2**predictors)
+
+
+def test_a_typed_number_is_right_just_if_it_rounds_to_the_key():
+    for version in made(5, type="coefficient", form="number", decimals=1).versions:
+        key = version.questions[0].parts[0].number
+        assert re.fullmatch(r"-?\d+\.\d", key.printed)
+        assert [Fraction(key.low), Fraction(key.high)] == [Fraction(key.printed) + Fraction(s, 20) for s in (-1, 1)]
+        ends = [
+            end for case in sorted([key, *key.mistakes], key=lambda case: case.low) for end in (case.low, case.high)
+        ]
+        assert len(ends) == 10
+        assert ends == sorted({*ends})
+
+
+def test_parts_ask_about_different_models_and_state_the_formula_once():
+    for version in made(5, parts=["coefficient", "rss", "score", "best-subset"]).versions:
+        student.check(question := version.questions[0])
+        assert len({re.search(r"x_\{\d", part.prompt)[0] for part in question.parts[:3]}) == 3
+        assert question.stem.count("The score is") == 1
+
+
+@pytest.mark.parametrize("name", ["pursuit-step", "stagewise-step"])
+def test_only_the_solution_draws_the_moves(name):
+    question = made(type=name).versions[0].questions[0]
+    (asked,), (solved,) = question.figures, question.solution_figures
+    assert len(asked.draw().axes[0].get_children()) < len(solved.draw().axes[0].get_children())
+
+
+def test_a_worked_solution_arrives_at_the_key():
+    for question in xs.make_exam({"question": [{"type": name} for name in TYPES]}, seed=1).versions[0].questions:
+        (part,) = question.parts
+        assert not re.search(r"(?m)^#", part.solution)
+        if "number" in TYPES[question.name].forms:
+            assert part.answer.lstrip("−") in part.solution

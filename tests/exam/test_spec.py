@@ -1,0 +1,168 @@
+import re
+import shutil
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+import exactsel as xs
+from exactsel.exam.spec import template
+from exactsel.explain.terminal import render
+from tests.exam import student
+
+CROP = Path(__file__).parents[2] / "docs/examples/crop.csv"
+EXAMPLE = """[problem]
+rows = 8
+criterion = "rss+2k"
+gram = '''
+| x1 | x2 | x3 | y |
+|---|---|---|---|
+| 1 | 0 | 1 | 3 |
+| 0 | 1 | 1 | 3 |
+| 1 | 1 | 3 | 6 |
+| 3 | 3 | 6 | 22 |
+'''
+"""
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(CROP, "crop.csv")
+    Path("example.toml").write_text(EXAMPLE)
+
+
+def exam(*questions, versions=1, **top):
+    return xs.make_exam({"question": list(questions), **top}, versions=versions, seed=1)
+
+
+def first(made):
+    return made.versions[0].questions[0]
+
+
+def test_a_question_overrides_the_exam_and_a_part_the_question():
+    parts = ["criterion", {"type": "partial-f", "points": 0.5, "form": "single"}, "best-subset"]
+    made = exam({"parts": parts, "points": 2}, {"type": "flaw"}, form="number", points=3, options=3, criterion="bic")
+    listed = [part for question in made.versions[0].questions for part in question.parts]
+    assert [(part.form, part.points, len(part.options)) for part in listed] == [
+        ("number", 2, 0),
+        ("single", Decimal("0.5"), 3),
+        ("single", 2, 3),
+        ("single", 3, 5),
+    ]
+    assert all("BIC" in question.stem for question in made.versions[0].questions)
+
+
+def test_the_commented_examples_of_the_template_work():
+    text = re.sub(r"(?m)^# (\[\[question|(parts|problem|response|text|answer|wrong|solution) =)", r"\1", template("s"))
+    Path("all.toml").write_text(text)
+    made = xs.make_exam("all.toml")
+    assert (made.seed, len(made.versions[0].questions)) == ("s", 13)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_spec_as_windows_saves_it(encoding):
+    text = 'title = "Régression"\r\n[[question]]\r\ntype = "Best Subset"\r\nnames = "âge, poids, taille"\r\n'
+    Path("saved.toml").write_bytes(text.encode(encoding))
+    clean = exam({"type": "best-subset", "names": ["âge", "poids", "taille"]}, title="Régression")
+    assert xs.make_exam("saved.toml", seed=1).exam == clean.exam
+
+
+@pytest.mark.parametrize("show", ["rss", "products", "recipe", "data"])
+def test_odd_names_stay_text_and_leave_the_claims_sound(show):
+    names = ["=cost ($) | #1", "<b>a}&amp;\\x", "lambda", "E"]
+    made = exam({"type": "forward-path", "names": names, "response": "größe_[m]*2", "show": show})
+    assert all(name in render(first(made).stem, 999) for name in [*names[:3], "größe_[m]*2"])
+    files = made.files()
+    assert xs.verify(text=files["claims/version-01-question-01.claims.toml"].decode()).holds
+
+
+def test_the_worked_example_as_an_own_problem_states_its_tie_rule():
+    asked = ["best-subset", "forward-path", "forward-choice", "backward-path", "optimum"]
+    made = exam({"problem": "example.toml", "parts": asked}, versions=5)
+    student.check(first(made))
+    answers = [render(part.answer) for part in first(made).parts]
+    assert answers[:4] == ["x1, x2", "x3, x1, x2", "x1, x2, x3", "x3, x2, x1"]
+    assert "In a tie" in first(made).stem
+    assert made.notes == ("Question 1 cannot vary: it is the same in every version, apart from its options.",)
+    assert sorted(version.questions[0].parts[0].letters for version in made.versions) == list("ABCDE")
+
+
+@pytest.mark.parametrize("show", ["rss", "products", "data"])
+def test_an_own_table_is_solved_from_the_digits_printed(show):
+    made = exam({"problem": "crop.csv", "show": show, "parts": ["partial-f", "best-subset"]}, versions=3)
+    for version in made.versions:
+        student.check(version.questions[0])
+    assert all(xs.verify(text=text.decode()).holds for name, text in made.files().items() if name.endswith(".toml"))
+    assert "Question 1 has the same data in every version." in made.notes
+
+
+def test_a_question_written_out():
+    wrong = ["AIC", {"text": r"\(C_p\)", "feedback": "It has a penalty."}]
+    made = exam({"text": "Costs $5 or $10. Which never rises?", "answer": "RSS", "wrong": wrong}, versions=3)
+    assert sorted(version.questions[0].parts[0].letters for version in made.versions) == list("ABC")
+    (part,) = first(made).parts
+    assert render(part.prompt) == "Costs $5 or $10. Which never rises?"
+    assert {(o.text, o.correct) for o in part.options} == {("RSS", True), ("AIC", False), ("$C_p$", False)}
+    assert "is not checked" in made.notes[0]
+    assert [*made.files()] == ["keys.csv"]
+
+
+def test_the_form_of_a_written_out_question_follows_from_its_keys():
+    answers = [{"answer": "17/2"}, {"answer": "It overfits."}, {"answer": ["a", "b"], "wrong": ["c"]}]
+    number, written, several = (first(exam({"text": "Well?", **answer})).parts[0] for answer in answers)
+    assert (number.number.printed, written.form, len(several.letters)) == ("8.50", "written", 2)
+
+
+@pytest.mark.parametrize(
+    ("question", "message"),
+    [
+        ({"type": "forwrd-path"}, "Did you mean 'forward-path'"),
+        ({"type": "rss", "pionts": 2}, "Did you mean 'points'"),
+        ({"type": "rss", "text": "?"}, "exactly one of"),
+        ({"type": "rss", "show": "rss"}, "cannot show 'rss'"),
+        ({"type": "flaw", "form": "number"}, "cannot have the form"),
+        ({"type": "flaw", "predictors": 2}, "at least 3 predictors"),
+        ({"type": "rss", "predictors": 10**9}, "the limit is 6"),
+        ({"type": "rss", "count": 10**9}, "the limit is 100"),
+        ({"type": "rss", "points": -1}, "points must be"),
+        ({"type": "rss", "points": "nan"}, "points must be"),
+        ({"type": "rss", "names": ["a", "b"], "predictors": 3}, "names has 2"),
+        ({"type": "rss", "names": ["a", "A", "b"]}, "different names"),
+        ({"type": "rss", "names": ["a", "none"]}, "already means"),
+        ({"type": "rss", "story": "x" * 30_000}, "story: has 30,000 characters"),
+        ({"type": "score", "criterion": "press"}, "cannot be worked out"),
+        ({"type": "new-penalty", "criterion": "bic"}, "needs a criterion such as"),
+        ({"type": "forward-choice", "stop": "never"}, "unknown stop"),
+        ({"type": "models-fitted", "show": "rss"}, "unknown key"),
+        ({"parts": ["best-subset", "flaw"]}, "part 2: flaw must be a question of its own"),
+        ({"parts": ["best-subset", "best-subset"]}, "two parts ask the same"),
+        ({"parts": []}, "number of parts"),
+        ({"type": "rss", "problem": "absent.csv"}, "absent.csv: cannot be read"),
+        ({"type": "rss", "problem": "crop.csv", "count": 2}, "give away"),
+        ({"text": "?"}, "needs its answer"),
+        ({"text": "?", "answer": "a", "wrong": ["a"]}, "are the same"),
+        ({"text": "?", "answer": "0.0004"}, "rounds to 0"),
+        ({"text": "$\beta$", "answer": "a"}, "single quotes"),
+        ({"text": "$\theta$", "answer": "a"}, "single quotes"),
+    ],
+)
+def test_a_faulty_question_is_named_with_the_cause(question, message):
+    with pytest.raises(xs.InputError, match=f"^question [23]: .*{message}"):
+        exam({"type": "models-fitted"}, question)
+
+
+@pytest.mark.parametrize(
+    ("givens", "message"),
+    [
+        ("table = '''a,b,y\n1,2,1\n2,4,3\n3,6,2\n4,8,9'''", "linearly dependent"),
+        ("models = '''model,rss\nnone,9\nx1,5\nx2,4'''", "lacks the RSS of some models"),
+        ("models = '''size,rss\n0,9\n1,5\n2,4'''", "sizes and no predictors"),
+        ("gram = '''a,b,y\n1,0.5,0.5\n0.5,1,0.2\n0.5,0.2,1'''", "correlations"),
+        ("data = 'crop.csv'\nforce = 1", "force"),
+    ],
+)
+def test_an_own_problem_that_makes_no_fair_question(givens, message):
+    Path("own.toml").write_text(f"[problem]\n{givens}")
+    with pytest.raises(xs.InputError, match=message):
+        exam({"type": "best-subset", "problem": "own.toml"})

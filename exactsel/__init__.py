@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from exactsel.errors import ExactselError as ExactselError
     from exactsel.errors import InputError as InputError
+    from exactsel.errors import LongSearchWarning as LongSearchWarning
     from exactsel.errors import Undetermined as Undetermined
     from exactsel.exam.made import make_exam as make_exam
     from exactsel.files.example import worked_example as worked_example
@@ -33,6 +34,7 @@ __version__ = "0.1.0"
 _HOMES = {
     "ExactselError": "errors",
     "InputError": "errors",
+    "LongSearchWarning": "errors",
     "Undetermined": "errors",
     "worked_example": "files.example",
     "load": "files.load",

@@ -1,4 +1,4 @@
-"""Output on a console that cannot show every character."""
+"""The console: warnings, and stand-ins for characters that it cannot show."""
 
 import codecs
 import io
@@ -23,3 +23,10 @@ def use_stand_ins() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="exactsel")
+
+
+def show_warning(message: Warning | str, *where: object, **options: object) -> None:
+    """Print a warning as one line for the user, clear of any progress bar."""
+    from tqdm import tqdm
+
+    tqdm.write(f"exactsel: {message}", file=sys.stderr)

@@ -8,12 +8,13 @@ import atexit
 import gc
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
 from exactsel import __version__
-from exactsel.cli.console import use_stand_ins
+from exactsel.cli.console import show_warning, use_stand_ins
 from exactsel.errors import ExactselError
 
 COMMANDS = {
@@ -73,7 +74,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if options.command is None:
             parser.print_help()
             return 0
-        status: int = options.run(options)
+        with warnings.catch_warnings():
+            warnings.showwarning = show_warning
+            status: int = options.run(options)
         sys.stdout.flush()
         return status
     except ExactselError as error:

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from exactsel.cli.output import add_output_options, print_markdown, progress_bar, save_result, show_result
 from exactsel.cli.problem_options import add_problem_options, load_problem
 from exactsel.errors import InputError, located
+from exactsel.extras import require
 
 EXAMPLES = [
     "exactsel select crop.csv",
@@ -16,6 +17,7 @@ EXAMPLES = [
 _SERVES = {
     "max_size": ["best", "forward", "backward", "stepwise"],
     "top": ["best"],
+    "winner_only": ["best"],
     "stop": ["forward", "backward"],
     "start": ["stepwise"],
     "enter": ["forward", "stepwise"],
@@ -31,6 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--method", choices=_SERVES["max_size"], help="run one method (default: best, forward and backward)")
     add("--max-size", type=int, metavar="K", help="select among models of at most K predictors")
     add("--top", type=int, metavar="N", help="list the N best models of each size")
+    add("--winner-only", action="store_const", const=True, help="skip the best of each size, which is quicker")
     add(
         "--stop",
         choices=["path", "first"],
@@ -50,6 +53,8 @@ def run(options: Namespace) -> int:
     from exactsel.files.load import place
     from exactsel.search.compare import Comparison, default_methods, run_search
 
+    if options.plot or options.html:
+        require("matplotlib", "plot")  # now, not after a long search
     problem = load_problem(options)
     methods = [options.method] if options.method else list(default_methods(problem))
     given = {key: getattr(options, key) for key in _SERVES if getattr(options, key) is not None}

@@ -1,9 +1,12 @@
 """Numbers as text: exact where that is short, else correctly rounded and marked with ≈."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 from flint import fmpq
-from sympy import Expr, Rational, betainc_regularized, latex, sstr
+from sympy import Expr, Mul, Rational, StrPrinter, betainc_regularized, latex, log
 
 from exactsel.exact.order import is_infinite, sign
 from exactsel.exact.rounding import decimal_places, decimal_text, leading_place, round_digits
@@ -14,6 +17,7 @@ _TINY_FRACTION = 4  # characters, without the sign: 17/2 reads better than 8.5, 
 _SHORT_FRACTION = 7
 _SHORT_DECIMAL = 13
 _SHORT_FORM = 22
+_IN_DECIMALS = ContextVar("in_decimals", default=False)
 
 
 @dataclass(frozen=True)
@@ -25,10 +29,19 @@ class Printed:
     exact: bool = True
 
 
+class _Writer(StrPrinter):  # type: ignore[misc]
+    def _print_Mul(self, product: Mul) -> str:
+        # SymPy takes out a minus sign by multiplying again, and then spends seconds on factoring a long radicand.
+        factor, *rest = product.args
+        if not (factor.is_Rational and factor.p < 0 and len(rest) == 1 and rest[0].is_Pow):
+            return str(super()._print_Mul(product))
+        return "-" + str(self._print(rest[0] if factor == -1 else Mul(-factor, *rest, evaluate=False)))
+
+
 def closed_form(value: Expr, bits: int = _CLOSED_FORM_BITS) -> str | None:
     """Return `value` in SymPy's syntax, or None if one of its integers has more than `bits` bits."""
     sizes = [max(abs(number.p), number.q).bit_length() for number in value.atoms(Rational)]
-    return None if max(sizes, default=0) > bits or sum(sizes) > 4 * bits else str(sstr(value))
+    return None if max(sizes, default=0) > bits or sum(sizes) > 4 * bits else str(_Writer().doprint(value))
 
 
 def decimal(value: fmpq) -> Printed | None:
@@ -44,18 +57,30 @@ def exact_form(value: Expr) -> Printed | None:
     """Return a short form that is equal to `value`, or None if there is none."""
     if is_infinite(value):
         return Printed("∞", r"\infty") if sign(value) > 0 else Printed("-∞", r"-\infty")
-    text = closed_form(value, bits=64)
-    if text is None or value.has(betainc_regularized):
-        return None
     if not value.is_Rational:
-        return Printed(text, latex(value, ln_notation=True)) if len(text) <= _SHORT_FORM else None
-    length = len(text.lstrip("-"))
-    digits = decimal(fmpq(value.p, value.q))
-    if digits and len(digits.text) <= _SHORT_DECIMAL and (value.q == 1 or length > _TINY_FRACTION):
+        # Nobody can tell which of two sums of logarithms is the smaller, so those count as long.
+        text = None if _IN_DECIMALS.get() or value.has(log, betainc_regularized) else closed_form(value, bits=64)
+        return Printed(text, latex(value)) if text and len(text) <= _SHORT_FORM else None
+    if max(abs(value.p), value.q).bit_length() > 64:
+        return None
+    fraction, digits = f"{abs(value.p)}/{value.q}", decimal(fmpq(value.p, value.q))
+    tiny = len(fraction) <= _TINY_FRACTION
+    if digits and len(digits.text) <= _SHORT_DECIMAL and (value.q == 1 or not tiny or _IN_DECIMALS.get()):
         return digits
-    if length <= _SHORT_FRACTION:
-        return Printed(text, "-" * (value.p < 0) + rf"\frac{{{abs(value.p)}}}{{{value.q}}}")
+    if tiny or (len(fraction) <= _SHORT_FRACTION and not _IN_DECIMALS.get()):
+        minus = "-" * (value.p < 0)
+        return Printed(minus + fraction, rf"{minus}\frac{{{abs(value.p)}}}{{{value.q}}}")
     return None
+
+
+@contextmanager
+def in_decimals() -> Iterator[None]:
+    """Print numbers as decimals inside the block, to be compared by eye. Only a fraction as short as 2/3 stays one."""
+    token = _IN_DECIMALS.set(True)
+    try:
+        yield
+    finally:
+        _IN_DECIMALS.reset(token)
 
 
 def rounded_form(value: Expr, digits: int = SIGNIFICANT) -> Printed:

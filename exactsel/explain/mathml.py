@@ -17,7 +17,7 @@ def _tree(latex: str, display: str = "inline") -> Element:
     root: Element = convert_to_element(latex, display=display)
     for element in root.iter():
         # The converter leaves entities in its text, to be written out unescaped.
-        element.text = element.text and unescape(element.text)
+        element.text = element.text and re.sub(r"\\([#$%&_{}])", r"\1", unescape(element.text))
         element.attrib = {key: value for key, value in element.attrib.items() if key in _ATTRIBUTES}
     return root
 

@@ -52,6 +52,8 @@ def rule(search: Search) -> str:
         if search.problem.anonymous:
             return f"Selects the best score in the table.{within}"
         models = md.counted(search.models_fitted, "model")
+        if search.winner_only:
+            return f"Selects the best score among {models}.{within}"
         return f"Finds the {ranking} of each size among {models}, and selects the best score.{within}"
     if (levels := search.thresholds) is not None:
         letter, (passes, fails) = ("p", "<>") if levels.statistic == "p" else ("F", "><")

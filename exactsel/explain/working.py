@@ -41,7 +41,7 @@ def worked(search: Search, level: int = 2) -> str:
 def all_models(search: Search) -> str:
     """Return every model of a small best subset search, with the best of each size marked."""
     problem = search.problem
-    if search.models_fitted > _ALL_MODELS or not isinstance(problem.source, Gram):
+    if search.models_fitted > _ALL_MODELS or search.winner_only or not isinstance(problem.source, Gram):
         return ""
     states = every_subset(problem.gram.state(problem.forced), list(problem.units), search.steps[-1].size)
     models = sorted((Scored(problem, s.model, s.rss, s.rank) for s in states), key=lambda m: (m.size, m.model))

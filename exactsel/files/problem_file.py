@@ -74,7 +74,7 @@ class Statement:
             check_related(self.table, choice.response or "y", choice.define)
         if rows not in (None, self.table.rows):
             raise InputError(f"rows is {rows}, but the table has {self.table.rows}.")
-        return Givens.of_design(build_design(self.table, choice, intercept), intercept)
+        return Givens.of_design(build_design(self.table, choice, intercept))
 
 
 def read_statement(section: object, folder: Path, text: str = "", **overrides: Any) -> Statement:

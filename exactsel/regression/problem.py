@@ -46,9 +46,9 @@ class Givens:
     presses: dict[Model, Press] = field(default_factory=dict, init=False)
 
     @classmethod
-    def of_design(cls, design: Design, intercept: bool) -> "Givens":
-        gram = Gram.of_columns(design.columns, intercept)
-        return cls(design.names, gram, design.response, len(design.columns[-1]), intercept, design, notes=design.notes)
+    def of_design(cls, design: Design) -> "Givens":
+        rows = len(design.columns[-1])
+        return cls(design.names, design.gram, design.response, rows, design.intercept, design, notes=design.notes)
 
 
 @dataclass(frozen=True, repr=False, init=False, eq=False)
@@ -91,7 +91,7 @@ class Problem(Displayed):
                 one_of("argument", key, Choice.__dataclass_fields__)
             table, choice["response"] = table_of(X, y, names, choice.get("response"), floats)
             choice["factor"] = [*name_list(choice.get("factor", ()), table.names), *categorical(X)]
-            X = Givens.of_design(build_design(table, Choice(**choice), bool(intercept)), bool(intercept))
+            X = Givens.of_design(build_design(table, Choice(**choice), bool(intercept)))
         self.__dict__.update(givens=X, sigma2=None)
         self._settle(criterion, sigma2, force, factors)
 

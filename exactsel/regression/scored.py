@@ -13,7 +13,6 @@ from exactsel.exact.surd import Number
 from exactsel.regression.criteria import Criterion, Terms
 from exactsel.regression.listing import Listing
 from exactsel.regression.names import Model
-from exactsel.regression.press import Press
 
 if TYPE_CHECKING:
     from exactsel.regression.problem import Problem
@@ -68,14 +67,6 @@ class Scored:
         """Return the score, or None where it is undefined. Raises `Undetermined` if a given is missing."""
         return None if self.why_undefined(criterion) else criterion.formula(self.terms(criterion))
 
-    def inner_score(self, criterion: Criterion) -> Number | None:
-        return self.press
-
-    @property
-    def press(self) -> Press:
-        """A key that orders models by PRESS."""
-        return self.problem.press(self.model, self.known_rss)
-
     def terms(self, criterion: Criterion) -> Terms:
         """Return the values that go into the criterion's formula."""
         needed = {name: to_sympy(self._term(name)) for name in criterion.needs}
@@ -109,7 +100,7 @@ class Scored:
             case "s2":
                 return self.problem.variance
             case "press":
-                return self.press.value
+                return self.problem.press(self.model, self.known_rss).value
         source = self.problem.source
         if not isinstance(source, Listing) or source.entry(self.model).score is None:
             raise Undetermined(f"no table of models gives a score for {self.problem.label(self.model)}.")

@@ -114,6 +114,7 @@ def run_search(
     *,
     max_size: int | None = None,
     top: int = 1,
+    winner_only: bool = False,
     stop: str = "path",
     start: str = "empty",
     enter: Any = None,
@@ -126,7 +127,7 @@ def run_search(
     thresholds_of(enter, remove, f_enter, f_remove)
     match one_of("method", method, METHODS):
         case "best":
-            return best_subset(problem, max_size=max_size, top=top, progress=progress)
+            return best_subset(problem, max_size=max_size, top=top, winner_only=winner_only, progress=progress)
         case "forward":
             return forward(problem, max_size=max_size, stop=stop, enter=enter, f_enter=f_enter)
         case "backward":

@@ -49,3 +49,9 @@ def test_a_perfect_fit_in_json(run):
 def test_the_plot_is_written_in_the_format_of_its_name(name, start, run):
     assert run("select", CROP, "--method", "forward", "--plot", name).status == 0
     assert Path(name).read_bytes().startswith(start)
+
+
+def test_winner_only_selects_the_same_model(run):
+    whole, winner = (run("select", CROP, "--json", *more).json["best"] for more in ([], ["--winner-only"]))
+    assert winner["selected"] == whole["selected"] and len(winner["steps"]) == 1
+    assert "Selects the best score among 64 models" in run("select", CROP, "--winner-only", "--explain").out

@@ -6,9 +6,9 @@ import pytest
 from flint import fmpq
 from hypothesis import example, given
 from hypothesis import strategies as st
-from sympy import Rational, S, log, oo, sqrt
+from sympy import Rational, S, log, oo, sqrt, sympify
 
-from exactsel.exact.printing import closed_form, printed, show
+from exactsel.exact.printing import closed_form, in_decimals, printed, show
 from exactsel.exact.rounding import decimal_places, leading_place, round_digits, round_places, to_float
 
 TINY = Rational(1, 10**100)
@@ -107,3 +107,16 @@ def test_forms_at_the_edges():
     assert show(Rational(86419754, 70)) == "≈ 1234568"
     assert (printed(Rational(1, 3)).latex, printed(Rational(-1, 3)).latex) == (r"\frac{1}{3}", r"-\frac{1}{3}")
     assert closed_form(2**70 * sqrt(2), bits=64) is None
+
+
+def test_in_decimals_only_tiny_fractions_stay():
+    values = [Rational(17, 2), Rational(2, 3), Rational(117, 23), sqrt(2)]
+    with in_decimals():
+        assert list(map(show, values)) == ["8.5", "2/3", "≈ 5.08696", "≈ 1.41421"]
+    assert list(map(show, values)) == ["17/2", "2/3", "117/23", "sqrt(2)"]
+
+
+@pytest.mark.parametrize("factor", [-1, Rational(-3, 7), Rational(-1, 2), -5])
+def test_the_closed_form_of_a_negative_root(factor):
+    for value in (factor * sqrt(2), 1 + factor * sqrt(3), factor / (1 + sqrt(2)), factor * sqrt(1 + sqrt(2))):
+        assert (sympify(closed_form(value)) - value).equals(0)

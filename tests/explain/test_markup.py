@@ -59,7 +59,7 @@ def test_only_a_plain_symbol_becomes_math():
         (Rational(-17, 2), "-17/2"),
         (3 * sqrt(2) / 4, "(3√2)/4"),
         (1 - sqrt(2) / 2, "1 - √2/2"),
-        (2 * log(3) + 1, "1 + 2 ln(3)"),
+        (2 * log(3) + 1, "≈ 3.19722"),
         (Rational(1, 7**20), "≈ 1.25325e-17"),
         (Rational(7**20, 3), "≈ 2.65974e16"),
     ],

@@ -19,7 +19,8 @@ def assert_ordered_exactly(problem):
             expected = compare(a.rss, b.rss)
         else:
             expected = problem.criterion.compare(a.score, b.score)
-        assert (a.press < b.press, a.press == b.press) == (expected < 0, expected == 0)
+        first, second = (problem.press(m.model, m.inner_rss) for m in (a, b))
+        assert (first < second, first == second) == (expected < 0, expected == 0)
 
 
 @given(tables(max_predictors=3), st.booleans())
@@ -30,7 +31,7 @@ def test_bounds_order_models_as_the_exact_sums_do(rows, intercept):
 def test_a_difference_too_small_for_the_bounds_is_found():
     x = [1, 2, 4, 7, 8]
     problem = Problem({"a": x, "b": [x[0] + Rational(1, 10**40), *x[1:]], "y": [2, 1, 5, 6, 9]}, criterion="press")
-    assert problem.scored((0,)).press != problem.scored((1,)).press
+    assert problem.fit("a").score() != problem.fit("b").score()
     assert_ordered_exactly(problem)
 
 

@@ -71,7 +71,9 @@ def parse(text: str, names: Iterable[str] = ()) -> Node:
 
 def _tokens(text: str, names: list[str]) -> Iterator[Node]:
     # A name that is itself a number, such as a column headed 2020, must stand in backquotes.
-    usable = sorted((name for name in names if name and not DECIMAL.fullmatch(name)), key=len, reverse=True)
+    folded = text.casefold()
+    usable = [name for name in names if name and name.casefold() in folded and not DECIMAL.fullmatch(name)]
+    usable.sort(key=len, reverse=True)
     alternatives = "|".join(re.escape(name) + _END * name[-1].isalnum() for name in usable) or "(?!)"
     rest = text.strip()
     while rest:

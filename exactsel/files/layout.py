@@ -92,7 +92,7 @@ def _filled(cells: list[Any]) -> int:
 def _kind(cell: Any) -> str:
     if not isinstance(cell, str):
         return "number" if isinstance(cell, (int, float)) else "word"
-    return "missing" if is_missing(cell) else "number" if is_number(cell) else "word"
+    return "number" if is_number(cell) else "missing" if is_missing(cell) else "word"
 
 
 class _Shape:

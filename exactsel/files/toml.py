@@ -1,14 +1,17 @@
 """TOML files, read with their numbers as written and their keys checked."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from exactsel.errors import InputError, quoted, unknown
+from exactsel import limits
+from exactsel.errors import InputError, LimitError, quoted, unknown
 from exactsel.files.text import read_text
 
 _KINDS = {str: "text", bool: "true or false", int: "a whole number", list: "a list", dict: "a table"}
+_DOTTED = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{limits.NESTING}}}""")
 NUMBER = (str, int)  # a decimal arrives as text, with its digits as written
 
 
@@ -19,11 +22,18 @@ def read_toml(path: Path) -> tuple[dict[str, Any], str]:
 
 
 def parse_toml(text: str) -> dict[str, Any]:
+    if _DOTTED.search(text):  # The parser's memory grows with the square of a key's length.
+        raise LimitError(f"a key is nested more than {limits.NESTING} deep, which is the limit.")
     try:
         return tomllib.loads(text, parse_float=lambda digits: digits.replace("_", ""))
-    except (ValueError, RecursionError) as error:
-        hint = " Put LaTeX in single quotes, which keep backslashes." if "Unescaped" in str(error) else ""
+    except RecursionError as error:
+        raise LimitError("its lists or tables are nested too deep.") from error
+    except tomllib.TOMLDecodeError as error:
+        hint = " Put LaTeX and paths in single quotes, which keep backslashes." * ("Unescaped" in str(error))
+        hint += " Quotes must be straight, not curly." * (not hint and re.search("= *[“”‘’„]", text) is not None)
         raise InputError(f"is not valid TOML: {error}.{hint}") from error
+    except ValueError as error:
+        raise LimitError(f"a number has more than {limits.DIGITS:,} digits, which is the limit.") from error
 
 
 def checked(section: object, kinds: Mapping[str, type | tuple[type, ...]]) -> dict[str, Any]:

@@ -3,8 +3,10 @@
 import re
 import zipfile
 import zlib
+from functools import lru_cache
 from pathlib import Path
-from typing import IO, Any, BinaryIO
+from typing import Any, BinaryIO
+from xml.parsers import expat
 
 from exactsel import limits
 from exactsel.errors import InputError, LimitError
@@ -15,7 +17,9 @@ from exactsel.files.text import open_bytes
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
-_VALUED_CELL = re.compile(rb"""\sr=["']([A-Za-z]+)([0-9]+)["'][^<>]*+(?<!/)>""")
+_DAMAGE = (zipfile.BadZipFile, zlib.error, expat.ExpatError, EOFError, LookupError, RuntimeError, ValueError)
+_SHEET = re.compile(r"(?i)content\.xml|.*worksheets/[^/]*\.xml")
+_PLACE = re.compile("([A-Za-z]{1,9})([0-9]+)")
 
 
 class UnknownSheet(InputError):
@@ -33,9 +37,12 @@ def read_sheet(path: Path, sheet: str | int | None) -> tuple[list[Row], list[str
             book = calamine.CalamineWorkbook.from_filelike(file)
             visible = [s.name for s in book.sheets_metadata if s.visible == calamine.SheetVisibleEnum.Visible]
             wanted = visible if sheet is None else [_named(str(sheet), book.sheet_names)]
-            found = next((one for one in map(book.get_sheet_by_name, wanted) if one.height), None)
+            sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted)
+            found = next((one for one in sheets if one.height), None)
             cells = found.to_python() if found else []
-        except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        except InputError:
+            raise
+        except (calamine.CalamineError, *_DAMAGE) as error:
             raise InputError("is not a workbook, or is damaged or locked with a password. Save it anew.") from error
     if found is None:
         raise InputError("there is no table in it.")
@@ -67,21 +74,49 @@ def _check_size(file: BinaryIO) -> None:
         for member in archive.infolist():
             # Reading to the end also checks that the member is no longer than it claims to be.
             with archive.open(member) as content:
-                if _extent(content) > limits.SHEET_CELLS:
-                    raise LimitError(
-                        f"a sheet spans more than the limit of {limits.SHEET_CELLS:,} cells. "
-                        "Delete what stands far from the table, or save it as CSV."
-                    )
+                if _SHEET.fullmatch(member.filename):
+                    parser = expat.ParserCreate()
+                    parser.StartElementHandler = _Extent().visit
+                    parser.ParseFile(content)
+                while content.read(1 << 20):
+                    pass
 
 
-def _extent(content: IO[bytes]) -> int:
-    """Return the size of the rectangle from A1 to the farthest value. The library fills all of it."""
-    letters, rows, tail = set(), 0, b""
-    while piece := content.read(1 << 20):
-        if found := _VALUED_CELL.findall(tail + piece):
-            columns, numbers = zip(*found)
-            letters.update(columns)
-            rows = max(rows, *(int(number[:18]) for number in set(numbers)))
-        tail = piece[-200:]
-    widths = (sum((letter % 32) * 26**i for i, letter in enumerate(column[:9][::-1])) for column in letters)
-    return rows * int(max(widths, default=0))
+class _Extent:
+    """Follows the rectangle from A1 to a sheet's farthest value, since the library fills all of it."""
+
+    def __init__(self) -> None:
+        self.row = self.column = self.height = self.width = 0
+
+    def visit(self, tag: str, attributes: dict[str, str]) -> None:
+        match tag.rpartition(":")[2]:
+            case "c" if place := _PLACE.fullmatch(attributes.get("r", "")):
+                self.column, self.row = _column_number(place[1]), int(place[2])
+            case "c":
+                self.column += 1
+            case "v" | "is":
+                self._value()
+            case "row":
+                self.row, self.column = int(attributes.get("r", self.row + 1)), 0
+            case "table":  # From here on, the elements are those of an .ods file.
+                self.row = self.height = self.width = 0
+            case "table-row":
+                self.row, self.column = self.row + int(attributes.get("table:number-rows-repeated", 1)), 0
+            case "table-cell" | "covered-table-cell":
+                self.column += int(attributes.get("table:number-columns-repeated", 1))
+                if any(key.startswith("office:") for key in attributes):
+                    self._value()
+
+    def _value(self) -> None:
+        if self.row > self.height or self.column > self.width:
+            self.height, self.width = max(self.height, self.row), max(self.width, self.column)
+            if self.height * self.width > limits.SHEET_CELLS:
+                raise LimitError(
+                    f"a sheet spans more than the limit of {limits.SHEET_CELLS:,} cells. "
+                    "Delete what stands far from the table, or save it as CSV."
+                )
+
+
+@lru_cache
+def _column_number(letters: str) -> int:
+    return sum(ord(letter) % 32 * 26**i for i, letter in enumerate(reversed(letters)))

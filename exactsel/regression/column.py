@@ -68,6 +68,11 @@ class Column:
             denominator = lcm(denominator, q)
             if denominator.bit_length() > limits.VALUE_BITS:
                 raise LimitError(f"the fractions' common denominator is past the limit of {limits.VALUE_BITS:,} bits.")
+        if len(self) * denominator.bit_length() > limits.COLUMN_BITS:
+            raise LimitError(
+                f"over their common denominator the values are past the limit of {limits.COLUMN_BITS:,} bits. "
+                "Give them as decimals."
+            )
         radicands = {*self.parts, *(r for _, r, _ in terms)}
         check_roots(radicands)
         widening = denominator // self.denominator

@@ -1,6 +1,7 @@
 """From a table to the columns of a regression: which variables, which rows, and how factors are coded."""
 
 import re
+from array import array
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -83,8 +84,7 @@ def build_design(table: Table, choice: Choice, intercept: bool) -> Design:
                 groups[name] = tuple(range(len(columns), len(columns) + len(coded)))
             columns += coded
             origins += [Origin(level, [level]) for level, _ in coded]
-        if max(len(columns), len(predictors)) > limits.COLUMNS:
-            raise LimitError(f"there are more than {limits.COLUMNS} predictors, which is the limit. Use --predictors.")
+        _check_count(len(columns))
     names = tuple(name for name, _ in columns)
     for name, count in Counter([*names, response, INTERCEPT]).items():
         if count > 1:
@@ -105,6 +105,11 @@ def build_design(table: Table, choice: Choice, intercept: bool) -> Design:
     if not choice.as_written and any(origin.error or origin.approximate for origin in origins):
         refuse_noise(design.gram, len(design.columns[-1]), origins)
     return design
+
+
+def _check_count(predictors: int) -> None:
+    if predictors > limits.COLUMNS:
+        raise LimitError(f"there are more than {limits.COLUMNS} predictors, which is the limit. List fewer.")
 
 
 def _kept(cells: Sequence[str], complete: Sequence[bool] | None) -> Sequence[str]:
@@ -132,7 +137,9 @@ def _predictors(variables: Variables, choice: Choice, response: str, notes: list
         excluded = {labels, *map(variables.resolve, name_list(choice.exclude, variables.names))}
     if choice.predictors is not None:
         with located("--predictors"):
-            terms = list(dict.fromkeys(map(variables.resolve, name_list(choice.predictors, variables.names))))
+            listed = name_list(choice.predictors, variables.names)
+            _check_count(len(listed))
+            terms = list(dict.fromkeys(map(variables.resolve, listed)))
             if isinstance(choice.predictors, str) and len(terms) == 1 and terms[0] not in variables.names:
                 _refuse_formula(terms[0], variables.names)
         if response in terms:
@@ -152,6 +159,7 @@ def _predictors(variables: Variables, choice: Choice, response: str, notes: list
             notes.append(f"{name} has no values and is no predictor.")
         else:
             predictors.append(name)
+            _check_count(len(predictors))
     return predictors, labels
 
 
@@ -225,4 +233,7 @@ def _code(name: str, cells: Sequence[str], baseline: bool, notes: list[str]) -> 
         notes.append(f"{name} is a factor {against}, coded as {', '.join(name + level for level in coded)}.")
     else:
         notes.append(f"{name} is a factor with the one level {levels[0]}, so it adds no column.")
-    return [(name + level, Column.of_integers(int(cell == level) for cell in cells)) for level in coded]
+    code = {level: i for i, level in enumerate(levels)}
+    codes = bytes(map(code.__getitem__, cells))  # The limit on levels keeps a code within a byte.
+    marks = {level: codes.translate(bytes(i == code[level] for i in range(256))) for level in coded}
+    return [(name + level, Column({1: array("b", marked)})) for level, marked in marks.items()]

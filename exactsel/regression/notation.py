@@ -23,6 +23,7 @@ _MISSING_NUMBER |= {".", "..", "...", "…", "?"}
 
 _GAP = "[ \t\u00a0\u2009\u202f]"
 _CURRENCY = "(?:[A-Z]{0,2}[$]|[€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF)"
+_SIMPLE = re.compile(r"-?[0-9]+(?:[.,][0-9]+)?")
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－＋％", "0123456789.,-+%")
 _WRAPPED = re.compile(r"\\\((.*)\\\)|\$(.*)\$|\*\*(.*)\*\*|`(.*)`")
 # A cell may hold a fraction or roots, but no other arithmetic: 2020-01-02 is a date, not 2017.
@@ -141,7 +142,7 @@ def is_missing(text: str) -> bool:
 def is_number(text: str) -> bool:
     """Tell whether a cell is a number under either decimal mark."""
     try:
-        return any(spelled(text, mark) for mark in OTHER)
+        return _SIMPLE.fullmatch(text) is not None or any(spelled(text, mark) for mark in OTHER)
     except LimitError:
         return True
 

@@ -15,9 +15,9 @@ from flint import fmpq
 
 from exactsel.errors import InputError, located, quoted
 from exactsel.exact.reading import to_number
-from exactsel.exact.surd import Number
+from exactsel.exact.surd import Number, terms_of
 from exactsel.regression import notation
-from exactsel.regression.column import Column
+from exactsel.regression.column import Column, check_roots
 from exactsel.regression.decimals import ODD, column_of, has_double, places_of
 from exactsel.regression.lazy import Cells, batches, joined
 from exactsel.regression.names import tidy
@@ -148,6 +148,7 @@ class _Reader:
         self.mark, self.notes = decimal_mark(table, index) if table.texts[index] else (".", [])
         self.blocks: list[tuple[str, bytes]] = []
         self.values: dict[int, Number] = {}  # of the cells that no plain decimal spells
+        self.radicands = {1}
         self.missing: set[int] = set()
         self.strays: dict[str, int] = {}  # each text that is no number, with its first row
         self.words = 0  # the count of such cells
@@ -214,6 +215,10 @@ class _Reader:
         if number.plain is not None and len(number.plain) <= 100:
             return number.plain
         self.values[row] = number.value if number.plain is None else _value(number.plain)
+        if not self.radicands.issuperset(terms_of(self.values[row])):
+            self.radicands.update(terms_of(self.values[row]))
+            with located(self.table.cell(row, self.index)):
+                check_roots(self.radicands)
         return "0"
 
     def _spelled(self, cell: Any) -> Spelled | None:

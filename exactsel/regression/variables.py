@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import repeat
 
-from exactsel.errors import InputError, located, quoted
+from exactsel import limits
+from exactsel.errors import InputError, LimitError, located, quoted
 from exactsel.exact.field import to_sympy
 from exactsel.exact.formula import Inexact, approximate, evaluate
 from exactsel.exact.printing import show
@@ -22,6 +23,8 @@ class Variables:
         for name, count in Counter(table.names).items():
             if count > 1 and name:
                 raise InputError(f"{count} columns are named {quoted(name)}. Give each its own name.")
+        if len(define) > limits.DEFINITIONS:
+            raise LimitError(f"more than {limits.DEFINITIONS:,} columns are defined, which is the limit.")
         self.table, self.scale = table, scale
         self.names = list(table.names)
         self.factors = {self.names[find_name(name, self.names)] for name in factor}

@@ -31,8 +31,6 @@
 // Inline math in display style, since that can break across lines.
 #let formula(body) = align(center, par(tall(body)))
 
-#let picture(path, width, description) = lead(align(center, image(path, width: width, alt: description)))
-
 #let ruled(columns, aligns, apart, long, rows) = block(breakable: long, width: 100%, align(center, {
   set text(size: 10pt)
   let inset = apart.map(wide => (left: if wide { 20pt } else { 5pt }, right: 5pt, y: 3.5pt))

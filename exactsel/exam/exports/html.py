@@ -2,9 +2,8 @@
 
 from base64 import b64encode
 from html import escape
-from importlib import resources
 
-from exactsel.exam.exports.sheets import Choices, Done, Heading, Picture, Piece, Room, Sheet, Text, sheets
+from exactsel.exam.exports.sheets import Choices, Done, Heading, Picture, Piece, Room, Sheet, Text, asset, sheets
 from exactsel.exam.model import Exam
 from exactsel.explain.page import page, to_html
 
@@ -19,10 +18,6 @@ def exam_page(title: str, label: str, note: str, body: str) -> bytes:
     margin = f'@page {{ @bottom-center {{ content: "{label}, page " counter(page); font-size: 9pt; }} }}\n'
     top = f'<h1>{escape(title)}</h1>\n<p class="version"><strong>{label}</strong> <span>{note}</span></p>\n'
     return page(f"{title}: {label}", top + body, f"<style>\n{asset('exam.css')}{margin}</style>\n").encode()
-
-
-def asset(name: str) -> str:
-    return resources.files(__package__).joinpath(name).read_text("utf-8")
 
 
 def line_html(markdown: str) -> str:
@@ -49,7 +44,7 @@ def piece_html(piece: Piece) -> str:
 
 def _document(sheet: Sheet) -> bytes:
     body = "".join("</section>\n<section>\n" * isinstance(piece, Heading) + piece_html(piece) for piece in sheet.pieces)
-    name_line = _blank("Name") * sheet.name_line
+    name_line = _blank("Name") * sheet.for_students
     return exam_page(sheet.title, sheet.label, sheet.note, f"{name_line}<section>\n{body}</section>\n")
 
 

@@ -8,7 +8,6 @@ from functools import lru_cache
 from pylatexenc.latexencode import UnicodeToLatexEncoder
 
 from exactsel.exam.exports import prose
-from exactsel.exam.exports.html import asset
 from exactsel.exam.exports.sheets import (
     MARGINS,
     TEXT_WIDTH,
@@ -20,6 +19,7 @@ from exactsel.exam.exports.sheets import (
     Room,
     Sheet,
     Text,
+    asset,
     sheets,
 )
 from exactsel.exam.exports.tables import Panel, panels, set_apart
@@ -44,7 +44,7 @@ def files(exam: Exam, done: Done) -> dict[str, bytes]:
 
 
 def _document(sheet: Sheet, paper: str) -> str:
-    top = rf"\sheet{{{_text(sheet.title)}}}{{{sheet.label}}}{{{sheet.note}}}" + "\n\\nameline" * sheet.name_line
+    top = rf"\sheet{{{_text(sheet.title)}}}{{{sheet.label}}}{{{sheet.note}}}" + "\n\\nameline" * sheet.for_students
     body = "\n\n".join([top, *filter(None, map(_piece, sheet.pieces))])
     program, fonts = ("xelatex", asset("fonts.tex")) if r"\anyfont" in body else ("pdflatex", "")
     return (
@@ -60,8 +60,8 @@ def _piece(piece: Piece) -> str:
             return rf"\question{{{text}}}{{{note}}}"
         case Text(markdown, leads):
             return _blocks(prose.parse_text(markdown), leads)
-        case Picture(_, name):
-            return rf"\centerline{{\includegraphics[width={piece.inches:.2f}in]{{{name}}}}}"
+        case Picture(_, name, leads):
+            return rf"\centerline{{\includegraphics[width={piece.inches:.2f}in]{{{name}}}}}" + r"\keep" * leads
         case Choices(options, boxes):
             tick = r"$\square$~" * boxes
             return _environment(

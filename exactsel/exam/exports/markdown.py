@@ -16,7 +16,7 @@ def files(exam: Exam, done: Done) -> dict[str, bytes]:
 
 
 def _document(sheet: Sheet) -> str:
-    top = [f"# {escape(sheet.title)}", f"**{sheet.label}** ({sheet.note})", f"Name: {_LINE}" * sheet.name_line]
+    top = [f"# {escape(sheet.title)}", f"**{sheet.label}** ({sheet.note})", f"Name: {_LINE}" * sheet.for_students]
     return blocks(*top, *map(_piece, sheet.pieces)) + "\n"
 
 

@@ -8,8 +8,7 @@ import typst
 from pypdf import PdfWriter
 
 from exactsel.errors import InputError, quoted
-from exactsel.exam.exports.html import asset
-from exactsel.exam.exports.sheets import Done, paper, solutions
+from exactsel.exam.exports.sheets import Done, asset, paper, solutions
 from exactsel.exam.exports.typst_source import picture_path, sheet_source, string
 from exactsel.exam.model import Exam
 
@@ -26,7 +25,7 @@ def files(exam: Exam, done: Done) -> dict[str, bytes]:
                     Path(folder, picture_path(picture)).write_bytes(picture.figure.png)
                 # Papers are tagged for screen readers. Tags would make the solutions four times as large.
                 source = asset("exam.typ") + sources[sheet.name]
-                content = compiler.compile(source.encode(), format="pdf", pdf_tags=sheet.name_line)
+                content = compiler.compile(source.encode(), format="pdf", pdf_tags=sheet.for_students)
                 assert isinstance(content, bytes)
                 made[sheet.path("pdf")] = content
                 if len(joined.pages) % 2:  # Each starts on a fresh leaf, when printed on both sides.

@@ -1,8 +1,8 @@
 """Pages that mark their own answers. They hold the keys, so they go in a folder of their own."""
 
 from exactsel.exam.exports import sheets
-from exactsel.exam.exports.html import asset, exam_page, line_html, piece_html
-from exactsel.exam.exports.sheets import Done, digits
+from exactsel.exam.exports.html import exam_page, line_html, piece_html
+from exactsel.exam.exports.sheets import Done, asset, digits
 from exactsel.exam.model import LETTERS, Exam, NumberKey, Part, Question, Version
 from exactsel.explain.markup import blocks
 from exactsel.explain.page import to_html

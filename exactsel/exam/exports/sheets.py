@@ -6,7 +6,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from importlib import resources
 from string import ascii_lowercase
+from struct import unpack_from
 from typing import TypeAlias
 
 from exactsel.exam.exports.prose import Paragraph, parse_text
@@ -14,11 +16,12 @@ from exactsel.exam.model import LETTERS, Exam, Figure, Part, Question, Version
 from exactsel.explain import markup
 
 Done: TypeAlias = Callable[[], None]  # is called once for each version that is finished
-PIXELS_PER_INCH = 160
+_PIXELS_PER_INCH = 160
 # In inches. A line is as long on either paper.
 PAPERS = {"letter": (8.5, 11.0), "a4": (8.268, 11.693)}
 TEXT_WIDTH = 6.5
 MARGINS = 0.9  # at the top and the bottom
+_PICTURE_HEIGHT = 4.0
 _ROOM = {"single": 1.0, "multiple": 1.0, "number": 1.2, "written": 2.8}
 
 
@@ -38,11 +41,13 @@ class Text:
 class Picture:
     figure: Figure
     name: str  # of its file, where it needs one
+    leads: bool
 
     @property
     def inches(self) -> float:
         """The width at which it is printed."""
-        return min(int.from_bytes(self.figure.png[16:20]) / PIXELS_PER_INCH, TEXT_WIDTH)  # from the PNG's header
+        width, height = unpack_from(">II", self.figure.png, 16)  # from the PNG's header
+        return round(min(width / _PIXELS_PER_INCH, TEXT_WIDTH, _PICTURE_HEIGHT * width / height), 2)
 
 
 @dataclass(frozen=True)
@@ -69,7 +74,7 @@ class Sheet:
     title: str  # plain
     label: str  # plain, such as "Version 07"; on every page
     note: str  # plain; under the title
-    name_line: bool
+    for_students: bool  # and so has a line for their name
     pieces: tuple[Piece, ...]
 
     def path(self, ending: str) -> str:
@@ -82,6 +87,11 @@ class Sheet:
     @property
     def picture_files(self) -> dict[str, bytes]:
         return {f"{self.folder}/{picture.name}": picture.figure.png for picture in self.pictures}
+
+
+def asset(name: str) -> str:
+    """Return a style sheet, a script or a preamble from this package."""
+    return resources.files(__package__).joinpath(name).read_text("utf-8")
 
 
 def sheets(exam: Exam, done: Done) -> Iterator[Sheet]:
@@ -118,11 +128,11 @@ def solutions(exam: Exam, version: Version) -> Sheet:
 def givens(version: Version, number: int, question: Question) -> list[Piece]:
     stem = [Text(question.stem, leads=True)] if question.stem else []
     heading = Heading(f"Question {number}", points(question.points))
-    return [heading, *stem, *pictures(question.figures, f"version-{version.label}-{number}")]
+    return [heading, *stem, *pictures(question.figures, f"version-{version.label}-{number}", leads=True)]
 
 
-def pictures(figures: tuple[Figure, ...], name: str) -> list[Picture]:
-    return [Picture(figure, f"figures/{name}-{i}.png") for i, figure in enumerate(figures, 1)]
+def pictures(figures: tuple[Figure, ...], name: str, leads: bool = False) -> list[Picture]:
+    return [Picture(figure, f"figures/{name}-{i}.png", leads) for i, figure in enumerate(figures, 1)]
 
 
 def prompt(question: Question, i: int) -> str:

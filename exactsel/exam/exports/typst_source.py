@@ -28,7 +28,7 @@ def sheet_source(sheet: Sheet, paper: str) -> str:
     margins = f"(x: {(width - TEXT_WIDTH) / 2}in, y: {MARGINS}in)"
     page = f"#set page(width: {width}in, height: {height}in, margin: {margins})\n"
     heads = ", ".join(map(string, [sheet.title, sheet.label, sheet.note]))
-    return f"{page}#sheet({heads}, {_flag(sheet.name_line)}, {{\n" + "\n".join(map(_piece, sheet.pieces)) + "\n})\n"
+    return f"{page}#sheet({heads}, {_flag(sheet.for_students)}, {{\n" + "\n".join(map(_piece, sheet.pieces)) + "\n})\n"
 
 
 def picture_path(picture: Picture) -> str:
@@ -50,8 +50,9 @@ def _piece(piece: Piece) -> str:
             return f"question({string(text)}, {string(note)})"
         case Text(markdown, leads):
             return _blocks(prose.parse_text(markdown), leads)
-        case Picture(figure):
-            return f"picture({string(picture_path(piece))}, {piece.inches}in, {string(figure.description)})"
+        case Picture(figure, _, leads):
+            image = f"image({string(picture_path(piece))}, width: {piece.inches}in, alt: {string(figure.description)})"
+            return "lead" * leads + f"(align(center, {image}))"
         case Choices(options, boxes):
             items = (f"({string(label)}, {_line(prose.parse_line(text))})" for label, text in options)
             return f"choices({_flag(boxes)}, {_array(items)})"

@@ -18,7 +18,7 @@ def body(sheet: Sheet, drawing: Callable[[Picture], str]) -> str:
     parts = [
         _paragraph(_plain(sheet.title), "Title"),
         _paragraph(_run(Span("text", sheet.label, bold=True)) + _TAB + _plain(sheet.note), "Version"),
-        _paragraph(_plain(f"Name: {'_' * 45}   Student ID: {'_' * 18}"), "NameLine") * sheet.name_line,
+        _paragraph(_plain(f"Name: {'_' * 45}   Student ID: {'_' * 18}"), "NameLine") * sheet.for_students,
     ]
     return "".join(parts + [_piece(piece, drawing) for piece in sheet.pieces])
 
@@ -30,8 +30,8 @@ def _piece(piece: Piece, drawing: Callable[[Picture], str]) -> str:
             return _paragraph(_plain(text) + _TAB + light, "Heading1")
         case Text(markdown, leads):
             return _blocks(prose.parse_text(markdown), leads)
-        case Picture():
-            return _paragraph(f"<w:r><w:drawing>{drawing(piece)}</w:drawing></w:r>", leads=True, layout=_side("center"))
+        case Picture(leads=leads):
+            return _paragraph(f"<w:r><w:drawing>{drawing(piece)}</w:drawing></w:r>", "", leads, _side("center"))
         case Choices(options, boxes):
             layout = _indent(0.6 + 0.2 * boxes, 0.4 + 0.2 * boxes)
             lines = [_plain("☐ " * boxes + label) + _TAB + _line(prose.parse_line(text)) for label, text in options]

@@ -12,11 +12,26 @@ from zipfile import ZipFile
 import pytest
 from moodle_xml_parser.parser import parse_bytes
 
+from exactsel import make_exam
 from exactsel.errors import InputError
-from exactsel.exam.exports import render
+from exactsel.exam.exports import FORMATS, render
 from exactsel.exam.exports.lms import rich, rich_line
+from exactsel.exam.questions import TYPES
 from exactsel.explain.markup import escape
-from tests.exam.exports.fixture import AFTER, EXAM, FIGURE, KEYS, NAMES, SECRET, TITLE, choice, exam_of, made, number
+from tests.exam.exports.fixture import (
+    AFTER,
+    EXAM,
+    FIGURE,
+    KEYS,
+    NAMES,
+    SECRET,
+    TITLE,
+    choice,
+    exam_of,
+    key_of,
+    made,
+    number,
+)
 from tests.explain.test_markup import Page
 
 MOODLE_MARKS = "0 100 90 83.33333 80 75 70 66.66667 60 50 40 33.33333 30 25 20 16.66667 14.28571 12.5 11.11111 10 5"
@@ -168,6 +183,13 @@ def qti_keys(questions):
 
 def test_qti_holds_the_keys_and_no_condition_for_a_wrong_number():
     assert qti_keys(package()[1]) == KEYS
+
+
+def test_every_type_of_question_goes_into_every_format_with_its_key():
+    exam = make_exam({"question": [{"type": name} for name in TYPES]}, versions=1, seed=1).exam
+    keys = [key_of(part) for question in exam.versions[0].questions for part in question.parts]
+    assert moodle_version(bank(exam), "01") == qti_keys(package(exam)[1])[0] == keys
+    assert len([path for path in render(exam, FORMATS) if path.startswith("papers/version-01.")]) == 5
 
 
 def test_qti_pools_add_up_and_every_reference_leads_somewhere():

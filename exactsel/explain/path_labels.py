@@ -9,7 +9,7 @@ from exactsel.extras import require
 
 _LONGEST_NAME = 24
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_GAPS = (3, 7, 12, 20, 30, 44, 62, 85)  # points between a label and what it names
+_GAPS = (5, 8, 12, 20, 30, 44, 62, 85)  # points between a label and what it names
 _NEAR = 12  # Further away than this, a thin line joins them.
 _TURNS = sorted(range(-7, 9), key=abs)  # sixteenths of a circle
 
@@ -92,8 +92,8 @@ class Sheet:
         for gap in (gap for gap in _GAPS if gap <= reach):
             for anchor, start in zip(anchors, starts):
                 for way in (exp(1j * (phase(side or anchor) + pi * turn / 8)) for turn in (_TURNS if side else [0])):
-                    # This is how far the box reaches from its centre, back along `way`.
-                    centre = start + way * (gap + (abs(way.real) * width + abs(way.imag) * height) / 2)
+                    near = way / max(abs(way.real), abs(way.imag))  # The box's nearest side or corner is at the gap.
+                    centre = start + way * gap + complex(near.real * width, near.imag * height) / 2
                     box = self.transforms.Bbox.from_bounds(
                         centre.real - width / 2, centre.imag - height / 2, width, height
                     )

@@ -23,6 +23,7 @@ _JOINT = "#7B3294"  # the colour of a move on both columns
 _NUMBERED = 8  # moves that have a number, a line in the key, and a named residual
 _ARROWS = 400  # A finer staircase is one line.
 _WIDTH, _DETAIL = 6.6, 2.2  # inches
+_NAME_WIDTH = 14  # characters
 _ARC = 24  # points
 _TINY = 1 / 40  # of the picture: a move that is too short to see
 
@@ -74,6 +75,9 @@ def _magnify(main: Any, axes: Any, moves: Sequence[Move]) -> None:
     square = require("matplotlib.patches", "plot").Rectangle((x - half, y - half), 2 * half, 2 * half)
     square.set(fill=False, edgecolor="0.5", linewidth=0.7, zorder=7)
     main.add_artist(square)
+    if 2 * half < _TINY * (main.get_xlim()[1] - main.get_xlim()[0]):
+        square.set_visible(False)
+        main.plot(x, y, "s", markersize=7, markerfacecolor="none", color="0.5", markeredgewidth=0.7, zorder=7)
 
 
 class View:
@@ -91,7 +95,7 @@ class View:
     def bounds(self) -> Bounds:
         left, right, bottom, top = _extent([0, self.plane.target, *self.heads, *(m.end for m in self.plane.moves)])
         margin = 0.13 * max(right - left, top - bottom)
-        sides = margin * (1 + max(map(len, self.names)) / 9)
+        sides = margin * (1 + min(_NAME_WIDTH, max(map(len, self.names))) / 9)
         return left - sides, right + sides, bottom - margin, top + margin
 
     @property
@@ -113,8 +117,9 @@ class View:
             lines += [entry] if len(lines[-1] + entry) > 76 else [f"{lines.pop()}      {entry}".strip()]
         if moves and path.method == "stagewise":
             count = len(path.steps) - 1
-            colours = f"blue along {self.names[0]}, orange along {self.names[1]}" if len(moves) <= _ARROWS else "purple"
-            lines = [fill(f"{count:,} step{'s' * (count > 1)} of ε = {show(path.step)}: {colours}.", 100)]
+            colours = f"blue along {self.names[0]}, orange along {self.names[1]}"
+            fine = "; purple where too fine to tell apart" * (len(moves) > _ARROWS)
+            lines = [fill(f"{count:,} step{'s' * (count > 1)} of ε = {show(path.step)}: {colours}{fine}.", 100)]
         (a, b, _), (_, d, _), _ = path.space.gram
         whole = any(4 * b * b == quarters * a * d for quarters in range(4))  # cos²θ, for 30°, 45°, 60°, 90° and so on
         angle = f"θ {'=' if whole else '≈'} {degrees(phase(self.plane.columns[1])):.4g}°."
@@ -147,7 +152,7 @@ class View:
         labels = self._moves(sheet, plane.moves) + self._bisector(sheet) + self._residuals(sheet, plane.moves)
         # The labels that matter most choose first.
         for head, name in zip(self.heads, self.names):
-            sheet.label(name, [head], head, fontsize=12)
+            sheet.label(fill(name, _NAME_WIDTH), [head], head, fontsize=12 if len(name) <= _NAME_WIDTH else 10)
         sheet.label("ŷ", [plane.target], plane.target or -1j, fontsize=12)
         opening, shares = phase(plane.columns[1]), (0.5, 0.75, 0.25, 0.85, 0.15)
         on_arc = [_ARC * sheet.point * exp(1j * opening * share) for share in shares]
@@ -188,11 +193,11 @@ class View:
             if move.length > 9 * sheet.point and residual.length > 3 * sheet.point:
                 look = {"color": "0.7", "linewidth": 0.5} if many else {"color": "0.45", "linewidth": 0.8}
                 sheet.line([residual.start, residual.end], linestyle=(0, (4, 3)), zorder=0.5, **look)
-                # In pursuit every other residual lies on one line, so each is named where it lies alone.
-                later = [other.end for other in moves if other.run[0] == move.run[0] + 2]
-                alone = Move(move.run, move.end, later[0]) if later and self.path.method == "pursuit" else residual
-                if not many and alone.length > 20 * sheet.point:
-                    labels.append((plain_name(f"r{move.run[-1]}"), alone, {"color": "0.3", "fontsize": 10}))
+                # Residuals overlap near their common end, so each is named near its start.
+                share = min(0.6, 0.8 * move.length / residual.length) if len(moves) > 2 else 1
+                start = Move(move.run, move.end, move.end + share * (residual.end - move.end))
+                if not many and residual.length > 20 * sheet.point:
+                    labels.append((plain_name(f"r{move.run[-1]}"), start, {"color": "0.3", "fontsize": 10}))
         return labels[:_NUMBERED]
 
     def _bisector(self, sheet: Sheet) -> list[Label]:

@@ -53,8 +53,8 @@ class Profiles:
             self.across, across = list(accumulate(moves, initial=0.0)), "Distance that the coefficients have moved"
         else:
             self.across, across = indices, "Step"
-        unit = f" (in units of 1e{power})" * bool(power)
-        upward = "Coefficient" + " of the column at length 1" * (path.scale == "unit")
+        unit = f"\n(in units of 1e{power})" * bool(power)
+        upward = "Coefficient" + " on the unit scale" * (path.scale == "unit")
         axes.set(xlabel=across + unit * path.has_knots, ylabel=upward + unit)
         self.named = sorted(sorted(self.lines, key=lambda j: -max(map(abs, self.lines[j])))[:_NAMED])
         self._draw()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from exactsel.exact.printing import exact_form, rounded_form
 from exactsel.explain import markup as md
 from exactsel.explain import problem as about
 from exactsel.explain.path import conclusion, rule
@@ -49,12 +50,18 @@ def _candidates(path: Path, index: int, before: PathStep) -> str:
     # Which columns are listed is a matter of layout, so the balls' midpoints may settle it.
     ranked = sorted(products, key=lambda j: (j not in step.taken + step.passed, -abs(products[j].ball).mid()))
     rows = (
-        [names(path, [j]), number(products[j]), number(before.inner_cosine(j)), marks.get(j, "")]
+        [names(path, [j]), _comparable(products[j]), _comparable(before.inner_cosine(j)), marks.get(j, "")]
         for j in sorted(ranked[:_CANDIDATES])
     )
     header = ["Column", "$x'r$" + " at length 1" * (path.scale == "unit"), "Cosine with $r$", ""]
     more = f"These are the {_CANDIDATES} most correlated of {len(ranked)} columns." * (len(ranked) > _CANDIDATES)
     return md.blocks(md.table(header, rows, "lrrl"), more)
+
+
+def _comparable(value: Real) -> str:
+    """Return a number, with its decimals too if it has roots, since which is the larger is hard to see."""
+    near = shown(value, 4)
+    return number(value) + f" ≈ {rounded_form(near, 4).text}" * bool(not near.is_Rational and exact_form(near))
 
 
 def _used(path: Path, index: int) -> Sequence[int]:

@@ -51,7 +51,7 @@ def test_every_tied_design_can_be_explained(method):
 
 def test_pursuit_shows_its_cosines_its_choice_and_its_residual():
     worked = text(xs.pursuit(xs.worked_example()).explain())
-    assert "x3 2√3 √66/11 chosen" in worked and "x1 and x2 tie" in worked
+    assert "x3 2√3 ≈ 3.464 √66/11 ≈ 0.7385 chosen" in worked and "x1 and x2 tie" in worked
     assert "RSS = 8. The residual r is (0, 0, -√2, √2, 0, 0, -√2, √2)" in worked
     assert "least squares has 4. The gap, 4," in worked
 

@@ -68,6 +68,11 @@ def _walk(space: Space, size: Number, max_steps: int | None, pick: Pick) -> tupl
     balls = [space.correlation(coefficients, j).ball for j in live]
     rss, twice, roots = Real.of(gram[-1][-1]).ball, Real.of(2 * size).ball, 0
     steps, before, taken, passed = list[PathStep](), Model(), Model(), Model()
+    highest = max((floor.ball.upper() for floor in floors.values()), default=0)
+    for i, ball in enumerate(balls if max_steps is None else ()):
+        # No move changes this column's x'residual by more than its largest drop, and it must come under a floor.
+        if abs(ball) - highest > limits.STAGEWISE_STEPS * max(abs(drop[i]).upper() for drop in drops.values()):
+            raise _too_long()
     while True:
         near = {
             live[i]: Real(balls[i], partial(_correlation, space, coefficients, live[i]), roots | weights[live[i]].roots)
@@ -86,15 +91,19 @@ def _walk(space: Space, size: Number, max_steps: int | None, pick: Pick) -> tupl
         if len(steps) - 1 == max_steps:
             return steps, "count", ()
         if len(steps) > limits.STAGEWISE_STEPS:
-            raise LimitError(
-                f"this step is so small that the path passes the limit of {limits.STAGEWISE_STEPS:,} moves. "
-                "Take a larger step, or end the path early with --max-steps."
-            )
+            raise _too_long()
         sign, before = near[j].sign, steps[-1].model
         counts[j] += sign
         coefficients = (*coefficients[:j], Real.of(counts[j]) * strides[j], *coefficients[j + 1 :])
         balls = list(map(sub if sign > 0 else add, balls, drops[j]))
         rss, roots = rss - twice * gain.ball, roots | weights[j].roots
+
+
+def _too_long() -> LimitError:
+    return LimitError(
+        f"the step is so small that the path passes the limit of {limits.STAGEWISE_STEPS:,} moves. "
+        "Take a larger --step, or end the path early with --max-steps."
+    )
 
 
 def _correlation(space: Space, coefficients: Sequence[Real], column: int) -> Quotient:

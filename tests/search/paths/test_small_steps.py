@@ -46,7 +46,7 @@ def test_the_default_step_is_near_a_hundredth_of_the_first_move(move, step):
 def test_a_tiny_step_is_refused_unless_the_path_is_cut_short(monkeypatch):
     monkeypatch.setattr(limits, "STAGEWISE_STEPS", 50)
     for step in ("1e-30", "1/12"):
-        with pytest.raises(LimitError, match="larger step"):
+        with pytest.raises(LimitError, match="larger --step"):
             xs.stagewise(xs.worked_example(), step)
     path = xs.stagewise(xs.worked_example(), "1e-30", max_steps=50)
     assert (len(path.steps), path.stop) == (51, "count")

@@ -4,9 +4,9 @@ from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import combinations_with_replacement, compress
+from itertools import compress, repeat
 from math import lcm
-from operator import mul
+from operator import add, lshift, mul
 
 from flint import fmpq, fmpz_mat
 
@@ -16,7 +16,8 @@ from exactsel.exact.formula import Inexact
 from exactsel.exact.surd import Number, collect, independent_roots, root_product, terms_of
 from exactsel.regression.lazy import BLOCK, LONG, Lazy, batches
 
-_FEW = 16  # vectors
+_FEW = 24  # vectors
+_TOGETHER = 4
 
 
 def _packed(integers: Iterable[int]) -> Sequence[int]:
@@ -118,11 +119,23 @@ def cross_products(columns: Sequence[Column]) -> list[list[Number]]:
 
 
 def _products(vectors: Sequence[list[int]]) -> fmpz_mat:
-    # Handing FLINT an integer that is longer than a machine word costs as much as eight products in Python.
-    if len(vectors) > _FEW or 2 * sum(abs(vector[0]) >= 2**62 for vector in vectors) <= len(vectors):
+    """Return the inner product of every pair of vectors."""
+    # Handing FLINT an integer that is longer than a machine word costs more than Python's work on a few vectors.
+    long = sum(any(abs(value) >> 63 for value in vector[:8]) for vector in vectors)
+    if len(vectors) > _FEW or 2 * long <= len(vectors) or len(vectors[0]) < BLOCK:
         matrix = fmpz_mat(list(vectors))
         return matrix * matrix.transpose()
-    matrix = fmpz_mat(len(vectors), len(vectors))
-    for (i, u), (j, v) in combinations_with_replacement(enumerate(vectors), 2):
-        matrix[i, j] = matrix[j, i] = sum(map(mul, u, v))
+    # Several vectors ride in one, as its signed digits in a base that is more than twice any inner product.
+    largest = max(max(max(vector), -min(vector)) for vector in vectors)
+    bits = (len(vectors[0]) * largest**2).bit_length() + 1
+    half, matrix = 1 << (bits - 1), fmpz_mat(len(vectors), len(vectors))
+    for group in batches(range(len(vectors)), _TOGETHER):
+        packed = vectors[group[-1]]
+        for j in reversed(group[:-1]):
+            packed = list(map(add, map(lshift, packed, repeat(bits)), vectors[j]))
+        for i in range(group[0], len(vectors)):
+            digits = sum(map(mul, vectors[i], packed))
+            for j in group:
+                digits, digit = divmod(digits + half, 2 * half)
+                matrix[i, j] = matrix[j, i] = digit - half
     return matrix

@@ -13,6 +13,7 @@ from sympy import Rational, sqrt
 from exactsel import InputError, Problem
 from exactsel.errors import LimitError
 from exactsel.regression import column
+from exactsel.regression.lazy import BLOCK
 from exactsel.regression.table import read_cell
 
 
@@ -204,3 +205,10 @@ def test_long_columns_give_the_same_sums(monkeypatch):
     for i, j in [(0, 0), (0, 1), (1, 2)]:
         assert Fraction(str(problem.gram.entries[i][j])) == sum(row[i] * row[j] for row in kept)
     assert problem.fit().rss == Problem([row[:2] for row in kept], [row[2] for row in kept], intercept=False).fit().rss
+
+
+@pytest.mark.parametrize("size", [2**63, 2**70 - 1, 10**40])
+def test_packed_products_at_their_extremes(size):
+    signs = [[1] * BLOCK, [-1] * BLOCK, [1, -1] * (BLOCK // 2), [0] * BLOCK, [-1] * BLOCK, [1] * BLOCK]
+    products = column.cross_products([column.Column.of_integers(size * s for s in vector) for vector in signs])
+    assert products == [[size**2 * sum(a * b for a, b in zip(u, v)) for v in signs] for u in signs]

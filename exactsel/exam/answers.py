@@ -10,6 +10,7 @@ from flint import fmpq
 from sympy import Rational, sympify
 
 from exactsel.exact.field import to_sympy
+from exactsel.exact.printing import in_decimals
 from exactsel.exact.rounding import decimal_text, round_places
 from exactsel.exam.draft import Draft, Scene, Unfit
 from exactsel.exam.model import Mistake, NumberKey, Option, Part
@@ -41,11 +42,13 @@ class Posed:
     places: int = 0  # the decimals of a number that is rounded
     even: bool = True  # whether the key has the rank that it was dealt
 
+    @in_decimals()
     def finished(self) -> Part:
         ending = f"To {_PLACES[self.places]}, the answer is {self.key.text}." if self.places else ""
         return replace(self.part, solution=md.blocks(self.draft.solution(), ending))
 
 
+@in_decimals()  # for the feedback, which is written as it is needed
 def posed(draft: Draft, scene: Scene, points: Decimal, decimals: int | None) -> Posed:
     """Return a draft in the scene's form. Raises `Unfit` if it makes no fair question."""
     places = 0 if draft.text else draft.decimals and (decimals or draft.decimals)

@@ -127,7 +127,7 @@ def _finished(
     else:
         unit = fmpq(DATA_ROWS if show == "data" else 1)
         base = isqrt(int(penalty / unit / 8)) + 1 if penalty else 1
-        scales = [(size, rng.randint(2, 12) * base, unit) for size in (base, base, base, 2 * base)]
+        scales = [(size, rng.randint(2, 7 if penalty else 12) * base, unit) for size in (base, base, base, 2 * base)]
     for size, noise, unit in scales:
         recipe = Recipe([*([*x, 0] for x in xs), [*(size * value for value in y), noise]], rows, unit)
         yield recipe, (penalty / unit if penalty else multiple * noise**2 / spare) / size**2

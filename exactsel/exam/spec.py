@@ -11,6 +11,7 @@ from typing import Any, Literal, cast
 
 from exactsel import limits
 from exactsel.errors import InputError, LimitError, located, one_of, quoted, whole_number
+from exactsel.exact.printing import exact_form
 from exactsel.exam import written
 from exactsel.exam.dealing import checked_seed
 from exactsel.exam.draft import SHOWS, QuestionType
@@ -136,8 +137,9 @@ def _section(section: object, kinds: Mapping[str, Any]) -> dict[str, Any]:
 def _usable(criterion: Criterion) -> Criterion:
     if not criterion.by_rss:
         raise InputError(f"the criterion {quoted(criterion.name)} cannot be worked out from an RSS. Choose another.")
-    if criterion.penalty is not None and not (criterion.penalty.is_Rational and 0 < criterion.penalty <= 10**9):
-        raise InputError(f"the penalty in {quoted(criterion.name)} must be a fraction above 0 and up to 1e9.")
+    penalty = criterion.penalty
+    if penalty is not None and not (penalty.is_Rational and penalty > 0 and penalty.p <= 10**6 and exact_form(penalty)):
+        raise InputError(f"the penalty in {quoted(criterion.name)} must be a positive number of at most six digits.")
     return criterion
 
 

@@ -128,9 +128,9 @@ class Paper:
         free = [i for i in (self.full if forward else self.full[::-1]) if (i in model) != forward]
         return [tuple(sorted({*model} ^ {i})) for i in free]
 
-    def path(self, forward):
+    def path(self, forward, steps=None):
         path = [() if forward else self.full]
-        for _ in self.full:
+        for _ in self.full[:steps]:
             path.append(self.least(self.moves(path[-1], forward), self.rss))
         return path
 
@@ -265,7 +265,7 @@ def judge(paper, prompt):
     if "In which order" in prompt:
         return lambda text: paper.order(text) == moved(paper.path("Forward" in prompt))
     if said := re.search(r"compare at step (\d)", prompt):
-        models = {*paper.moves(paper.path("Forward" in prompt)[int(said[1]) - 1], "Forward" in prompt)}
+        models = {*paper.moves(paper.path("Forward" in prompt, int(said[1]) - 1)[-1], "Forward" in prompt)}
         return lambda text: paper.model(text) in models if several else {*map(paper.model, text.split("; "))} == models
     if "greedy searches" in prompt:
         best = paper.cost(paper.select(paper.models))

@@ -70,7 +70,8 @@ def test_no_guess_pays(name):
     listed, chance = parts(name), 200 / len(parts(name)[0].options)
     assert {*Counter(part.letters for part in listed).values()} == {chance}
     for pick in (max, min):
-        assert sum(pick(part.options, key=lambda option: len(option.text)).correct for part in listed) < 2 * chance
+        ends = [[o for o in p.options if len(o.text) == pick(len(o.text) for o in p.options)] for p in listed]
+        assert sum(option.correct / len(tied) for tied in ends for option in tied) < 1.6 * chance
     if "number" in TYPES[name].forms:
         ranks = Counter(sum(student.number(o.text) < student.number(p.answer) for o in p.options) for p in listed)
         assert all(abs(ranks[rank] - chance) <= 4 for rank in range(5))

@@ -7,6 +7,7 @@ from typing import Any
 from sympy import Expr
 
 from exactsel.exact.field import to_sympy
+from exactsel.exact.printing import in_decimals
 from exactsel.exam.answers import slipped
 from exactsel.exam.dealing import Dealer
 from exactsel.exam.draft import SOLVABLE, Scene
@@ -69,6 +70,12 @@ def tie_rule(scene: Scene, *searches: Search) -> list[str]:
     tied = any(step.tied for search in searches for step in (*search.steps, search.selection) if step)
     scene.prefer(not tied)
     return [_TIES] * tied
+
+
+@in_decimals()
+def number(value: Expr | None) -> str:
+    """Return a number for feedback, as the worked solution prints it."""
+    return md.number(value)
 
 
 def opening(scene: Scene) -> str:

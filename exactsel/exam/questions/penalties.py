@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
-from sympy import Expr, Rational
+from sympy import Expr, Rational, S
 
 from exactsel.exact.field import to_sympy
 from exactsel.exact.order import real_order
+from exactsel.exact.printing import exact_form
 from exactsel.exam.answers import slipped
 from exactsel.exam.draft import Claim, Draft, QuestionType, Scene, Unfit, symbols
 from exactsel.exam.questions import common
@@ -23,7 +24,7 @@ _LAMBDA = r"The score is $\mathrm{RSS} + \lambda k$, where $k$ counts the predic
 def new_penalty(scene: Scene) -> Draft:
     old: Expr = scene.problem.criterion.penalty
     first = best_subset(scene.problem)
-    new = old * scene.rng.choice(_FACTORS)
+    new = scene.rng.choice([old * factor for factor in _FACTORS if exact_form(old * factor)] or [S.One])
     search = best_subset(scene.problem, f"rss+{new}k")
     before, after = first.selected.model, search.selected.model
     scene.prefer((before == after) == (scene.deal("unchanged", 4) == 0))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import chain, combinations
 
+from exactsel.exact.printing import in_decimals
 from exactsel.exact.rounding import decimal_text, round_places
 from exactsel.exam.answers import slipped
 from exactsel.exam.dealing import Dealer
@@ -62,7 +63,7 @@ def _of_size(scene: Scene, search: Search, size: int, true: bool) -> Statement:
     )
     reason = (
         f"The search reaches {scene.braced(before.model)}, and the best move from there leads to "
-        f"{scene.braced(step.model)}, with RSS {md.number(step.rss)}."
+        f"{scene.braced(step.model)}, with RSS {common.number(step.rss)}."
     )
     return Statement(text, true, reason, *(_selects(search.method, m, size=size) for m in (step.model, wrong)))
 
@@ -73,7 +74,7 @@ def _optimum(scene: Scene, search: Search, said: Model | None, text: str) -> Sta
     wrong = next(wrong_models(scene, search))[0] if said in (None, chosen.model) else said
     assert wrong is not None
     said = wrong if said is None else said
-    reason = f"The best score of all subsets is {md.number(chosen.score)}, that of {scene.braced(chosen.model)}."
+    reason = f"The best score of all subsets is {common.number(chosen.score)}, that of {scene.braced(chosen.model)}."
     claims = (_selects("best", model) for model in (chosen.model, wrong))
     return Statement(text.replace("{}", scene.braced(said)), said == chosen.model, reason, *claims)
 
@@ -148,7 +149,8 @@ def _score_line(scene: Scene, model: Model, true: bool) -> Statement:
     wrong, why = next(((near, why) for near, why in rounded if abs(near - right) * 10**places > 1), (right + 1, ""))
     texts = [decimal_text(value, places) for value in (right, wrong)]
     text = f"Its model with two predictors, {scene.braced(model)}, has the score ${texts[not true]}$, after rounding."
-    reason = f"The score is ${substituted(quantity.fit.scored, scene.problem.criterion)}$."
+    with in_decimals():
+        reason = f"The score is ${substituted(quantity.fit.scored, scene.problem.criterion)}$."
     claims: list[Claim] = [{"what": "score", "model": symbols(model), "printed": printed} for printed in texts]
     return Statement(
         text, true, reason if true else f"{reason} {why.replace('Likely slip', 'The slip')}".strip(), *claims
@@ -165,7 +167,7 @@ def flaw(scene: Scene) -> Draft:
     chosen, on_path = search.selected, [step.model for step in path]
     other = next(model for model, _ in wrong_models(scene, search) if model in on_path)
     picked = other if planted == 2 else best_scoring(path)[0].model
-    selects = f"The best score on the path is {md.number(chosen.score)}, that of {scene.braced(chosen.model)}."
+    selects = f"The best score on the path is {common.number(chosen.score)}, that of {scene.braced(chosen.model)}."
     lines = [
         Statement(
             f"Forward selection adds the predictors in the order {', '.join(map(scene.name, order))}.",

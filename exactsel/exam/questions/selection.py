@@ -44,12 +44,17 @@ def _why_not(scene: Scene, search: Search, model: Model) -> tuple[str, str]:
 
 
 def wrong_models(scene: Scene, search: Search) -> Iterator[tuple[Model, str]]:
-    """Yield the models that the catalogue's slips lead to, then the search's other steps, then the rest."""
+    """Yield the models that the catalogue's slips lead to, then all others, mostly those near the key in size first.
+
+    The full and the empty model are seldom the key, so they are not always offered.
+    """
+    chosen, ends = search.selected.model, ((), scene.problem.full)
     for model, feedback in () if search.thresholds else common.model_slips(search):
-        yield model, f"{feedback} {_why_not(scene, search, model)[1]}"
-    steps = [step.model for step in search.steps if step.model]
-    for model in [*common.shuffled(scene, steps), *common.models_at_random(scene)]:
-        if model != search.selected.model:
+        if model not in ends or scene.rng.randrange(3) < 1 + bool(model):
+            yield model, f"{feedback} {_why_not(scene, search, model)[1]}"
+    models = common.models_at_random(scene)
+    for model in sorted(models, key=lambda model: abs(len(model) - len(chosen)) + scene.rng.randrange(4) + (not model)):
+        if model != chosen:
             cause, reason = _why_not(scene, search, model)
             yield model, f"{slipped(cause)} {reason}"
 
@@ -112,7 +117,7 @@ def optimum(scene: Scene) -> Draft:
     searches = list(comparison.searches.values())
     facts = {
         search.method: f"{METHODS[search.method]} selects {scene.braced(search.selected.model)}, "
-        f"whose score is {md.number(search.selected.score)}."
+        f"whose score is {common.number(search.selected.score)}."
         for search in searches
     }
 

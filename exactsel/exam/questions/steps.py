@@ -47,7 +47,7 @@ def wrong_orders(scene: Scene, search: Search) -> Iterator[tuple[Order, str]]:
             yield (
                 order,
                 f"{slipped(named.get(order, 'a wrong step'))} At step {at + 1}, {verb} "
-                f"{scene.name(key[at])} leaves RSS {md.number(step.rss)}, and {verb} {scene.name(order[at])} "
+                f"{scene.name(key[at])} leaves RSS {common.number(step.rss)}, and {verb} {scene.name(order[at])} "
                 + ("ties, but loses by the tie rule." if taken.rss == step.rss else "leaves more."),
             )
 

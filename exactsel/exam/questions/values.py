@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain, islice
 
 from sympy import Expr, sqrt
 
@@ -94,8 +95,9 @@ def rss(scene: Scene, size: int) -> Draft:
     scene.prefer(all(entries[i][j] for i in model for j in (*model, -1)) and entries[model[0]][model[0]] != 1)
 
     def wrong() -> Wrong:
-        yield from common.shuffled(scene, [*_projection_slips(scene, model), *common.value_slips(scene, quantity)])
-        yield from _other_models(scene, quantity)
+        others = _other_models(scene, quantity)
+        slips = [*_projection_slips(scene, model), *common.value_slips(scene, quantity), *islice(others, 3)]
+        yield from chain(common.shuffled(scene, slips), others)
 
     return Draft(
         f"What is the residual sum of squares (RSS) of the model {scene.braced(model)}?",

@@ -9,7 +9,7 @@ from pypdf import PdfWriter
 
 from exactsel.errors import InputError, quoted
 from exactsel.exam.exports.sheets import Done, asset, paper, solutions
-from exactsel.exam.exports.typst_source import picture_path, sheet_source, string
+from exactsel.exam.exports.typst_source import characters, picture_path, sheet_source, string
 from exactsel.exam.model import Exam
 
 
@@ -18,7 +18,7 @@ def files(exam: Exam, done: Done) -> dict[str, bytes]:
     sources = {sheet.name: sheet_source(sheet, exam.paper) for pair in pairs for sheet in pair}
     made, whole_class = {}, {"papers/all-versions.pdf": PdfWriter(), "solutions/all-solutions.pdf": PdfWriter()}
     with TemporaryDirectory(prefix="exactsel-") as folder:
-        compiler = _compiler(folder, {character for source in sources.values() for character in set(source)})
+        compiler = _compiler(folder, set().union(*map(characters, sources.values())))
         for pair in pairs:
             for sheet, joined in zip(pair, whole_class.values()):
                 for picture in sheet.pictures:
@@ -39,13 +39,13 @@ def files(exam: Exam, done: Done) -> dict[str, bytes]:
     return made
 
 
-def _compiler(folder: str, characters: set[str]) -> typst.Compiler:
-    """Return a compiler that can show `characters`. If Typst's own fonts do, every machine gives the same bytes."""
+def _compiler(folder: str, needed: set[str]) -> typst.Compiler:
+    """Return a compiler that can show `needed`. If Typst's own fonts do, every machine gives the same bytes."""
     for system_fonts in (False, True):
         compiler = typst.Compiler(root=folder, font_paths=typst.Fonts(include_system_fonts=system_fonts))
-        if _can_show(compiler, "".join(sorted(characters))):
+        if _can_show(compiler, "".join(sorted(needed))):
             return compiler
-    missing = "".join(character for character in sorted(characters) if not _can_show(compiler, character))
+    missing = "".join(character for character in sorted(needed) if not _can_show(compiler, character))
     raise InputError(
         f"no font on this computer has {quoted(missing)}, so the PDF would show empty boxes. "
         "Install one that does, such as Noto, or choose the format html or docx."

@@ -151,6 +151,12 @@ def _escaped(text: str) -> str:
     return "".join(rf"\u{{{ord(character):x}}}" for character in text)
 
 
+def characters(source: str) -> set[str]:
+    """Return the characters beyond ASCII that `source` shows, escaped or not."""
+    escaped = {chr(int(code, 16)) for code in re.findall(r"\\u\{(\w+)\}", source)}
+    return {character for character in escaped.union(source) if not character.isascii()}
+
+
 def _array(items: Iterable[str]) -> str:
     return "(" + "".join(f"{item}, " for item in items) + ")"
 

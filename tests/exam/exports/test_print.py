@@ -51,9 +51,10 @@ def test_a4():
     assert b"a4paper" in files["papers/version-1.tex"]
 
 
-def test_a_character_that_no_font_has_is_refused():
+@pytest.mark.parametrize("text", ["a \U0010fffd é", "$x + \U0010fffd$"])
+def test_a_character_that_no_font_has_is_refused(text):
     with pytest.raises(InputError, match=r"no font on this computer has '\\U0010fffd'"):
-        pdf_of("a \U0010fffd é")
+        pdf_of(text)
 
 
 def test_typst_code_is_printed_and_not_run():

@@ -14,19 +14,19 @@ from exactsel.explain import markup as md
 from exactsel.search.paths.radicals import Nested
 from exactsel.search.paths.real import Real, precisely
 
-_FEW_ROOTS = 4
 _SHORT_BITS, _JSON_BITS = 128, 13_000
-_SHORT_DENOMINATOR = 10**14
+_SHORT_HEIGHT = 64  # bits
 
 
 def _may_be_simple(value: Real) -> bool:
     """Tell whether a value has few roots, or its many roots may cancel to leave one at most."""
-    if value.roots.bit_count() <= _FEW_ROOTS or value.ball.rel_accuracy_bits() < 100:
+    if value.has_few_roots or value.ball.rel_accuracy_bits() < 64:
         return True
+    # Look for a fraction in the square's ball, and one so short that it is hardly there by chance.
     square = value.ball * value.ball
-    middle = rational(square)
-    near = Fraction(int(middle.p), int(middle.q)).limit_denominator(_SHORT_DENOMINATOR)
-    return bool((square * near.denominator).contains(near.numerator))
+    middle, height = rational(square), 2 ** min(_SHORT_HEIGHT, square.rel_accuracy_bits() // 2 - 16)
+    near = Fraction(int(middle.p), int(middle.q)).limit_denominator(height)
+    return near.numerator < height and bool((square * near.denominator).contains(near.numerator))
 
 
 def _terms(value: Real, bits: int) -> list[dict[int, fmpq]]:

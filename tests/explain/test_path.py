@@ -32,6 +32,12 @@ def test_numbers_from_balls_are_those_of_the_exact_values(problem):
             assert compare(sympify(got["exact"]), exact) == 0 if got["exact"] else not exact.is_Rational
 
 
+def test_an_ill_conditioned_polynomial_is_explained_from_its_balls():
+    rows = [[(100 + x) ** k for k in range(1, 8)] for x in range(12)]
+    path = xs.lar(xs.Problem(rows, [(x * x * x) % 7 for x in range(12)]))
+    assert "Step 7" in path.explain() and not path.steps[-2].inner_rss.formed
+
+
 def test_roots_that_cancel_leave_an_exact_number():
     squares = [2, 3, 5, 7, 11, 13]
     X = [[int(j == k) for k in range(6)] for j, square in enumerate(squares) for _ in range(square)]

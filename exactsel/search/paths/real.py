@@ -16,7 +16,8 @@ from sympy import Expr
 from exactsel.exact.surd import Number
 from exactsel.search.paths.radicals import Quotient, ball_of
 
-_BITS = 192
+_FEW_ROOTS = 4
+_BITS = 320  # NIST's Filip, a polynomial of degree ten, loses about a hundred to cancellation.
 
 
 def precisely() -> AbstractContextManager[Any]:
@@ -59,6 +60,11 @@ class Real:
     @classmethod
     def total(cls, values: Sequence["Real"]) -> "Real":
         return cls.dot([1] * len(values), values)
+
+    @property
+    def has_few_roots(self) -> bool:
+        """Whether the exact value is cheap to form, and may be short."""
+        return self.roots.bit_count() <= _FEW_ROOTS
 
     @property
     def formed(self) -> bool:

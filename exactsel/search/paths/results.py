@@ -139,6 +139,8 @@ class PathStep:
             product = self.inner_correlations[column] * space.weights[column]
             if not product.sign:
                 return ZERO
+            if not (product.has_few_roots and self.inner_rss.has_few_roots):
+                return product / (space.lengths[column] * self.inner_rss.sqrt())
             # One root of the squared cosine gives the shortest form.
             square = product * product / (Real.of(space.gram[column][column]) * self.inner_rss)
             return square.sqrt(1 << len(space.gram)) * Real.of(product.sign)

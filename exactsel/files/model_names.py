@@ -1,7 +1,9 @@
 """Models as books write them in a table's cell."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 
 from exactsel import limits
 from exactsel.errors import LimitError, quoted
@@ -32,9 +34,11 @@ def written_models(cell: str, known: Sequence[str] = (), numbered: bool = False)
     """
     if len(cell) > limits.MODEL_TEXT:
         raise LimitError(f"the model {quoted(cell)} is longer than the limit of {limits.MODEL_TEXT:,} characters.")
-    reader = _Reader(known, numbered)
+    reader = _reader(tuple(known), numbered)
     if name := reader.find(cell):
         return [[name]]
+    if reader.exact.issuperset(names := [name.strip() for name in cell.split(",")]) and not reader.with_commas:
+        return [names]
     text = " ".join(re.sub(r"\\text\{ ?(or|and) ?\}", r" \1 ", cell).split())
     return [reader.model(part) for part in text.split(" or ")]
 
@@ -48,18 +52,16 @@ def _unbracketed(text: str) -> str:
 class _Reader:
     def __init__(self, known: Sequence[str], numbered: bool) -> None:
         self.known, self.numbered = known, numbered
+        self.exact, self.with_commas = set(known), [name for name in known if "," in name]
+        self.keyed = {key: _unambiguous(known, key) for key in (bare, _without_times)}
 
     def find(self, text: str) -> str | None:
         """Return the one known name that `text` spells. The product x1*x2 may be written x1x2 or x1:x2."""
-        if text.strip() in self.known:
+        if text.strip() in self.exact:
             return text.strip()
-        # With only a space between them, x1 and x2 are two predictors.
-        spaced = " " in undecorated(text) and not _TIMES.search(text)
-        for key in [bare] if spaced else [bare, _without_times]:
-            wanted = key(text)
-            if len(matches := [name for name in self.known if key(name) == wanted]) == 1:
-                return matches[0]
-        return None
+        if (name := self.keyed[bare].get(bare(text))) or (" " in undecorated(text) and not _TIMES.search(text)):
+            return name  # With only a space between them, x1 and x2 are two predictors.
+        return self.keyed[_without_times].get(_without_times(text))
 
     def model(self, text: str) -> list[str]:
         if "=" in text and _PARAMETER.search(text):
@@ -75,7 +77,7 @@ class _Reader:
             # With under ten predictors, 124 is x1, x2, x4.
             digits = re.findall("[0-9]+" if len(self.known) > 9 or not plain.isdigit() else "[0-9]", plain)
             return [self.find(f"x{digit}") or f"x{digit}" for digit in digits]
-        pieces = name_list(text if any("," in name for name in self.known) else plain, self.known)
+        pieces = name_list(text if self.with_commas else plain, self.with_commas)
         parts = [part for piece in pieces for part in ([piece] if self.find(piece) else _terms(piece))]
         return [name for part in parts for name in self.names(part, alone=len(parts) == 1)]
 
@@ -93,6 +95,14 @@ class _Reader:
             if all(found) and len(set(found)) == len(split):
                 return found
         return [self.find(text) or text]
+
+
+_reader = lru_cache(maxsize=8)(_Reader)
+
+
+def _unambiguous(names: Sequence[str], key: Callable[[str], str]) -> dict[str, str]:
+    counts = Counter(map(key, names))
+    return {key(name): name for name in names if counts[key(name)] == 1}
 
 
 def _terms(piece: str) -> list[str]:

@@ -9,11 +9,13 @@ from itertools import tee
 from sympy import Expr
 
 from exactsel.errors import InputError, Undetermined
+from exactsel.exact.order import enclose
+from exactsel.files.printed import PrintedNumber
 from exactsel.regression.criteria import CRITERIA
 from exactsel.search.results import METHODS, Search
 from exactsel.verification.case import Case
 from exactsel.verification.claims import Claim
-from exactsel.verification.digits import rounding_slips, typing_slips, verdict_on
+from exactsel.verification.digits import rounding_slips, span, typing_slips, verdict_on
 from exactsel.verification.findings import Finding
 from exactsel.verification.judge import judge
 from exactsel.verification.on_paths import path_causes
@@ -44,9 +46,17 @@ def _causes(finding: Finding, case: Case) -> Iterator[str]:
             if other.label == case.under(claim).criterion.label:
                 variant = replace(claim, conventions=(*claim.conventions, ("criterion", other.name)))
                 yield from _if_holds(variant, case, f"the convention {other.name} ({other.source})")
-    if isinstance(basis, Quantity) and value is not None and not getattr(claim.printed, "relation", ""):
-        slips = copy(case.once(("slips", id(basis)), lambda: tee(value_slips(basis), 1)[0]))
-        yield from (slip.cause for slip in slips if verdict_on(claim.printed, slip.answer) != "wrong")
+    if (
+        isinstance(basis, Quantity)
+        and value is not None
+        and isinstance(claim.printed, PrintedNumber)
+        and not claim.printed.relation
+    ):
+        enclosed = ((slip, enclose(slip.answer)) for slip in value_slips(basis))
+        slips = copy(case.once(("slips", id(basis)), lambda: tee(enclosed, 1)[0]))
+        low, high = map(enclose, span(claim.printed))
+        near = (slip for slip, ball in slips if not (ball < low or ball > high))
+        yield from (slip.cause for slip in near if verdict_on(claim.printed, slip.answer) != "wrong")
     if isinstance(basis, Product) and claim.what == "inner":
         cause = "the columns not centred" if claim.centred else "the columns centred first (centred = true)"
         yield from _if_holds(replace(claim, centred=not claim.centred), case, cause)

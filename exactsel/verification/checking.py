@@ -7,12 +7,10 @@ from exactsel.errors import InputError, located
 from exactsel.files.load import place
 from exactsel.files.text import read_text
 from exactsel.verification.case import Case
-from exactsel.verification.causes import with_cause
 from exactsel.verification.claim_file import read_claims
 from exactsel.verification.claims import Claim
 from exactsel.verification.findings import FileReport, Finding, Report
 from exactsel.verification.judge import judge
-from exactsel.verification.rounded import reconsidered
 
 
 def verify(*paths: str | PathLike[str], text: str | None = None) -> Report:
@@ -57,5 +55,9 @@ def finding_on(claim: Claim, case: Case) -> Finding:
         finding = judge(claim, case)
         if finding.verdict != "wrong":
             return finding
+        # Most files have no miss, and need not wait for these.
+        from exactsel.verification.causes import with_cause
+        from exactsel.verification.rounded import reconsidered
+
         finding = reconsidered(finding, case)
         return finding if finding.holds else with_cause(finding, case)

@@ -7,7 +7,7 @@ from functools import cached_property
 from sympy import Expr, Integer, betainc_regularized, sqrt
 
 from exactsel.errors import InputError, Undetermined, quoted
-from exactsel.exact.field import signed_root, to_sympy
+from exactsel.exact.field import from_sympy, signed_root, to_sympy
 from exactsel.exact.surd import Number
 from exactsel.regression.criteria import Terms, criterion_named
 from exactsel.regression.fit import Fit
@@ -143,16 +143,24 @@ class Quantity:
         if self.what in OF_COEFFICIENT or (self.what == "p" and not self.term):
             if len(self.term) > 1:
                 raise InputError(f"{self.what} is of one coefficient, and the term names {len(self.term)}.")
-            values = getattr(self.fit, "coefficients" if self.what == "coef" else self.what)
-            if self.term_name not in values:
+            if self.term_name not in self.fit.coefficients:
                 raise Undetermined("the intercept needs the columns' sums. Add a column named 1 to the cross-products.")
-            return values[self.term_name]
+            return self._of_coefficient(self.fit.coefficients[self.term_name])
         if not self.term:
             raise InputError(f"{self.what} is of a predictor, not of the intercept.")
         if self.what in ("p", "partial_f"):
             names = self.problem.names_of(self.term)
             return self.fit.partial_p(names) if self.what == "p" else self.fit.partial_f(names)
         return self.statistic.formula(self.inputs) if self.what == "extra_ss" or self.inputs.reduced else None
+
+    def _of_coefficient(self, b: Expr | None) -> Expr | None:
+        if self.what == "coef":
+            return b
+        if self.what == "p" or b is None or not self.fit.mse or not self.problem.gram.possible:
+            return getattr(self.fit, self.what)[self.term_name]
+        # `Fit` would take a root for every coefficient, and each root is factored.
+        variance, coefficient = from_sympy(self.inputs.v) * from_sympy(self.fit.mse), from_sympy(b)
+        return signed_root(variance) if self.what == "se" else signed_root(coefficient**2 / variance, coefficient)
 
     @cached_property
     def inputs(self) -> Inputs:

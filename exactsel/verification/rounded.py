@@ -7,7 +7,8 @@ enclosure over all such inputs. Slopes only steer the search for a witness, whic
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import accumulate, islice
+from itertools import accumulate, count, islice
+from typing import Any
 
 from flint import arb, ctx, fmpq
 from sympy import Expr, Integer
@@ -32,7 +33,7 @@ from exactsel.verification.quantities import Product, Quantity
 _BITS = 192
 _REACHES = (fmpq(4, 5), fmpq(49, 50), fmpq(4999, 5000))  # a witness stays strictly inside the box, in few digits
 _PARTS = 256  # parts into which the box is cut before an enclosure is given up
-_HALVINGS, _TURNS, _DOUBTS = 40, 3, 12
+_TRIES, _TURNS, _DOUBTS = 40, 3, 12
 _FEW_CELLS = 60  # up to here the box is cut into parts, and slopes may be taken by trial
 _HINT_CELLS = 600  # without rounded = true, larger tables are not searched for a witness
 
@@ -161,39 +162,54 @@ class _Look:
             yield from ({i: sign * reach for i, sign in _signs(gap)} for reach in _REACHES[::2])
 
     def _by_value(self) -> Point | None:
-        """Go towards the corner at which the value is nearest the printed one, and on passing it, halve the way."""
+        """Go towards the corner at which the value is nearest the printed one, and on passing it, close in."""
         printed: PrintedNumber = self.claim.printed
         target, point = to_sympy(printed.value), dict[int, fmpq]()
         side = compare(target, self.finding.actual) or (-1 if printed.relation == "<" else 1)
+        value = self.finding.actual
         for _ in range(_TURNS):
             signs, start = self._slopes(point), point
+            corner = {i: side * sign for i, sign in signs}
             for reach in _REACHES:
-                point = {i: side * sign * reach for i, sign in signs}
+                last, point = point, {i: share * reach for i, share in corner.items()}
                 found = self._at(point)
                 if found is not None and found.holds:
                     return point
                 if found is None or not self._has_value(found) or compare(target, found.actual) != side:
-                    return self._between(start, point, target, side)
+                    return self._between((last, value), (point, found and found.actual), target)
+                value = found.actual
             if point == start:
                 break
         return None
 
-    def _between(self, start: Point, end: Point, target: Expr, side: int) -> Point | None:
-        low, high = fmpq(0), fmpq(1)
-        for _ in range(_HALVINGS):
-            share = _short(low, high)
-            point = {i: start.get(i, 0) * (1 - share) + end.get(i, 0) * share for i in {*start, *end}}
+    def _between(self, start: tuple[Point, Expr], end: tuple[Point, Any], target: Expr) -> Point | None:
+        """Search the line between two points, each with its value. The first falls short of the target."""
+        ends, side = [(fmpq(0), start[1]), (fmpq(1), end[1])], compare(target, start[1])
+        for turn in range(_TRIES):
+            (low, below), (high, above) = ends
+            # Turns alternate between where a straight line meets the target, and the middle, which cannot stall.
+            aim, slack = fmpq(1, 2), fmpq(1, 4)
+            if turn % 3 < 2 and isinstance(above, Expr) and not is_infinite(above):
+                gap = enclose(above) - enclose(below)
+                if (line := (enclose(target) - enclose(below)) / gap) > 0 and line < 1:
+                    aim = rational(line)
+                    slack = min(aim, 1 - aim, abs((self.claim.printed.unit or 0) / rational(gap)) or 1) / 3
+            share = _short(low + (high - low) * aim, (high - low) * slack)
+            point = {i: start[0].get(i, 0) * (1 - share) + end[0].get(i, 0) * share for i in {*start[0], *end[0]}}
             found = self._at(point)
             if found is not None and found.holds:
                 return point
             short = found is not None and self._has_value(found) and compare(target, found.actual) == side
-            low, high = (share, high) if short else (low, share)
+            ends[not short] = share, found and found.actual
         return None
 
     def _slopes(self, point: Point) -> tuple[tuple[int, int], ...]:
         """Return the sign of the value's slope in each cell, near `point`."""
         basis, tiny = self.finding.basis, fmpq(1, 10**6)
         if isinstance(basis, (Quantity, Product)):
+            with suppress(Undetermined):
+                if not point and (signs := _signs(self.whole.bounds(basis).form)):
+                    return signs
             return _signs(
                 Enclosures(self.box, self.box.values(point, dict.fromkeys(range(len(self.box.cells)), tiny)))
                 .bounds(basis)
@@ -209,16 +225,15 @@ class _Look:
 
 
 def _signs(form: Affine) -> tuple[tuple[int, int], ...]:
-    return tuple((i, 1 if slope > 0 else -1) for i, slope in sorted(form.slopes.items()) if not slope.contains(0))
+    slopes, noise = sorted(form.slopes.items()), form.spread * 2.0 ** (-_BITS // 2)
+    return tuple((i, 1 if slope.mid() > 0 else -1) for i, slope in slopes if abs(slope.mid()) > noise)
 
 
 def _hull(balls: list[arb]) -> arb:
     return list(accumulate(balls, arb.union))[-1]
 
 
-def _short(low: fmpq, high: fmpq) -> fmpq:
-    """Return a decimal of few digits in the middle half of an interval."""
-    middle, places = (low + high) / 2, 1
-    while abs((near := round_places(to_sympy(middle), places)) - middle) > (high - low) / 4:
-        places += 1
-    return near
+def _short(value: fmpq, slack: fmpq) -> fmpq:
+    """Return the shortest decimal within `slack` of `value`."""
+    rounded = (round_places(to_sympy(value), places) for places in count(1))
+    return next(near for near in rounded if abs(near - value) <= slack)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice, takewhile
 from operator import itemgetter
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from exactsel import limits
 from exactsel.errors import InputError, LimitError
@@ -95,6 +95,15 @@ def _kind(cell: Any) -> str:
     return "number" if is_number(cell) else "missing" if is_missing(cell) else "word"
 
 
+class _Score(NamedTuple):
+    """How well a row would do as the header, with what matters most first."""
+
+    fits: bool  # whether it spans the table
+    wordy: bool  # whether it is unlike a row of data with a typo
+    distinct: int  # names
+    words: int  # above numbers
+
+
 class _Shape:
     """What the rows of data look like, judged from the last of the first rows."""
 
@@ -149,28 +158,27 @@ class _Shape:
         if not self.numeric:
             return next(i for i, (_, cells) in enumerate(self.head) if _filled(cells) >= self.full)
         scores = [self._score(cells, spaced) for _, cells in self.head[: self.start]]
-        # Numbers are names if they are years, or the 0, 1, 2 that pandas gives columns, next to a word.
-        if self._years() and not any(fits and words for fits, _, words in scores):
+        if self._years() and not any(score.fits for score in scores):
             return self.start
-        if not any(words for _, _, words in scores):
+        if not any(score.words for score in scores):
             return None
         at = max(range(len(scores)), key=lambda i: (scores[i], i))
         # Of two adjacent rows that would do, the second gives units; but words in a title may be as many by chance.
-        while (
-            not spaced and at and scores[at - 1][:2] == scores[at][:2] and self.head[at - 1][0] + 1 == self.head[at][0]
-        ):
+        while not spaced and at and scores[at - 1][:3] == scores[at][:3] and self._adjacent(at):
             at -= 1
-        return at if scores[at][2] and (scores[at][1] > 1 or self.full == 1 or scores[at][0]) else None
+        return at if scores[at].fits or scores[at].distinct > 1 else None
 
-    def _score(self, written: list[Any], spaced: bool) -> tuple[bool, int, int]:
+    def _adjacent(self, at: int) -> bool:
+        return self.head[at - 1][0] + 1 == self.head[at][0]
+
+    def _score(self, written: list[Any], spaced: bool) -> _Score:
         cells = self.aligned(written)
-        words = self._words(cells)
-        filled = _filled(cells[: self.length])
-        distinct = _filled(list(set(cells[: self.length])))
-        fits = words > 0 and 2 * filled > self.full and (len(cells) == self.length or not spaced)
-        return fits, distinct if words else 0, words
+        names, words = cells[: self.length], self._words(cells)
+        fits = words > 0 and 2 * _filled(names) > self.full and (len(cells) == self.length or not spaced)
+        return _Score(fits, words > 0 and not self.is_mistyped(cells), _filled([*{*names}]) * (words > 0), words)
 
     def _years(self) -> bool:
+        """Tell whether the first row of numbers holds rising years, which are names."""
         if self.start == len(self.head):
             return False
         cells = [str(self.head[self.start][1][i]).strip() for i in self.numeric]

@@ -1,6 +1,7 @@
 """A table or problem file as a `Problem`."""
 
 from os import PathLike
+from os.path import expanduser
 from pathlib import Path
 from typing import Any
 
@@ -22,10 +23,12 @@ def load(path: str | PathLike[str], **options: Any) -> Problem:
     the table is written: `sheet`, `delimiter`, `decimal` and `names`. They take the place of a problem file's own, and
     one that is None is not given.
     """
+    if not isinstance(path, (str, PathLike)):
+        raise InputError(f"load() takes a file's path, not a {type(path).__name__}. For data in memory, use Problem().")
     given = {one_of("argument", key, _OPTIONS): value for key, value in options.items() if value is not None}
     reading = {key: given.pop(key) for key in _READING if key in given}
     with located(place(path)):
-        return _statement(Path(path), reading).build(**given)
+        return _statement(Path(expanduser(path)), reading).build(**given)
 
 
 def place(path: str | PathLike[str]) -> str:

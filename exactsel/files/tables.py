@@ -121,7 +121,7 @@ def _delimiter(head: Sequence[str]) -> str:
     filled = [re.sub(" +", " ", line.strip(" ")) for line in head if line.strip()]
     if any(line.lstrip().startswith("|") for line in filled):
         return "|"
-    sample = "\n".join(filled)[:_SAMPLE]
+    sample = "\n".join(filled)[:_SAMPLE].replace("\0", "")
     present = [delimiter for delimiter in DELIMITERS.values() if delimiter in sample] or [","]
     if len(present) == 1:
         return present[0]

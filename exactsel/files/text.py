@@ -2,6 +2,7 @@
 
 import io
 import sys
+from codecs import BOM_UTF16_LE
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,6 +20,8 @@ _SAMPLE = 1 << 20  # bytes
 @contextmanager
 def open_bytes(path: Path) -> Iterator[BinaryIO]:
     """Yield a file that can be read more than once; `-` is standard input."""
+    if str(path) == "-" and sys.stdin is None:
+        raise InputError("is closed.")
     try:
         with open(path, "rb") if str(path) != "-" else io.BytesIO(_drained(sys.stdin.buffer)) as file:
             yield file if str(path) == "-" or path.is_file() else io.BytesIO(_drained(file))
@@ -41,7 +44,7 @@ def open_text(path: Path) -> Iterator[TextIO]:
         # Only what is not ASCII tells encodings apart. No threshold: a table of numbers is rightly unlike prose.
         sample = next((piece for piece in _pieces(file) if not piece.isascii() or b"\0" in piece), b"")
         match = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
-        if match is None or "\0" in str(match).rstrip("\0")[:1000] or (not sample.strip(b"\0") and sample):
+        if match is None or "\0" in str(match)[:-1]:
             raise InputError(_NOT_TEXT)
         file.seek(0)
         try:
@@ -54,7 +57,7 @@ def _pieces(file: BinaryIO) -> Iterator[bytes]:
     """Yield the file in pieces that split no character. In UTF-16, a zero byte completes the last line's end."""
     while piece := file.read(_SAMPLE):
         piece += file.readline(_SAMPLE)
-        yield piece + b"\0" * (len(piece) > _SAMPLE and len(piece) % 2 and not piece.isascii())
+        yield piece + b"\0" * (len(piece) % 2 == 1 and piece.startswith(BOM_UTF16_LE))
 
 
 def read_text(path: Path) -> str:

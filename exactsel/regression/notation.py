@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
+from flint import fmpz
+
+from exactsel import limits
 from exactsel.errors import InputError, LimitError
 from exactsel.exact.reading import parse_number
 from exactsel.exact.surd import Number
@@ -24,6 +27,7 @@ _MISSING_NUMBER |= {".", "..", "...", "…", "?"}
 _GAP = "[ \t\u00a0\u2009\u202f]"
 _CURRENCY = "(?:[A-Z]{0,2}[$]|[€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF)"
 _SIMPLE = re.compile(r"-?[0-9]+(?:[.,][0-9]+)?")
+_SCIENTIFIC = re.compile(r"-?[0-9](?:\.[0-9]{1,30})?[eE][-+]?[0-9]{1,3}")
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－＋％", "0123456789.,-+%")
 _WRAPPED = re.compile(r"\\\((.*)\\\)|\$(.*)\$|\*\*(.*)\*\*|`(.*)`")
 # A cell may hold a fraction or roots, but no other arithmetic: 2020-01-02 is a date, not 2017.
@@ -82,8 +86,7 @@ def doubt(blocks: Iterable[str]) -> str | None:
     return next((match[0] for match in map(_lines(".", both=True).search, blocks) if match), None)
 
 
-@dataclass(frozen=True)
-class Spelled:
+class Spelled(NamedTuple):
     """A number in a cell: as a plain decimal with the digits that were written, or else as a value."""
 
     plain: str | None = None
@@ -101,13 +104,28 @@ def unwrapped(text: str) -> str:
     return text
 
 
+def _is_typeset(text: str) -> bool:
+    return not text.isascii() or "\\" in text or "*" in text or "`" in text or "{" in text or text.count("$") > 1
+
+
+def _untypeset(text: str) -> str:
+    return unwrapped(text).translate(_FULL_WIDTH).replace("{,}", ",").replace("\\%", "%").replace("\\,", " ")
+
+
+def untypeset(block: str) -> str:
+    """Return a block of cells in the form that `proof` and `doubt` search."""
+    return "\n".join(map(_untypeset, block.split("\n"))) if _is_typeset(block) else block
+
+
 def spelled(text: str, mark: str = ".") -> Spelled | None:
     """Return the number in a cell, or None if it holds none.
 
     >>> [spelled(text).plain for text in ["−1,234.50", "12.5%", "($3)", "1.50e-3"]], spelled("1.234,5 €", ",").plain
     (['-1234.50', '0.125', '-3', '0.00150'], '1234.5')
     """
-    text = unwrapped(text).translate(_FULL_WIDTH).replace("{,}", ",").replace("\\%", "%").replace("\\,", " ")
+    if mark == "." and _SCIENTIFIC.fullmatch(text):
+        return Spelled(format(Decimal(text), "f"))
+    text = _untypeset(text) if _is_typeset(text) else text.strip()
     if match := _number(mark).fullmatch(text):
         return _decimal(match)
     if not _EXACT.fullmatch(text.replace("−", "-")):
@@ -121,17 +139,26 @@ def spelled(text: str, mark: str = ".") -> Spelled | None:
 
 
 def _decimal(match: re.Match[str]) -> Spelled | None:
-    around = "".join((match["before"] + match["after"]).split())
-    signs, unit = re.sub("[^-+−–()]", "", around), re.sub("[-+−–()]", "", around)
-    if signs not in ("", "+", "-", "−", "–", "()") or (unit and not re.fullmatch(f"%|{_CURRENCY}", unit)):
+    before, whole, fraction, exponent, after = match.groups()
+    if (affixes := _affixes(before + after)) is None:
         return None
-    digits = ("" if signs in ("", "+") else "-") + (re.sub("[^0-9]", "", match["whole"]) or "0")
-    digits += f".{match['fraction']}" if match["fraction"] else ""
-    digits += f"e{match['exponent'].replace('−', '-')}" if match["exponent"] else ""
-    read_decimal(digits)  # refuses what is past the limits
-    sign, figures, exponent = Decimal(digits).as_tuple()
-    plain = format(Decimal((sign, figures, int(exponent) - 2 * (unit == "%"))), "f")
-    return Spelled(plain, None, unit, signs == "()")
+    signs, unit = affixes
+    digits = ("" if signs in ("", "+") else "-") + ("".join(filter(str.isdigit, whole)) or "0")
+    digits += f".{fraction}" if fraction else ""
+    power = (exponent or "0").replace("−", "-")
+    if exponent or len(digits) > limits.DIGITS:
+        read_decimal(f"{digits}e{power}")  # refuses what is past the limits
+    if exponent or unit == "%":
+        digits = format(Decimal(f"{digits}e{fmpz(power.lstrip('+')) - 2 * (unit == '%')}"), "f")
+    return Spelled(digits, None, unit, signs == "()")
+
+
+@lru_cache
+def _affixes(text: str) -> tuple[str, str] | None:
+    """Return the signs and the unit that stand around a number, or None if they make no sense."""
+    signs, unit = re.sub("[^-+−–()]", "", text), re.sub(r"[-+−–()\s]", "", text)
+    valid = signs in ("", "+", "-", "−", "–", "()") and re.fullmatch(f"|%|{_CURRENCY}", unit)
+    return (signs, unit) if valid else None
 
 
 def is_missing(text: str) -> bool:

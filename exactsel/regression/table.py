@@ -25,6 +25,7 @@ from exactsel.regression.noise import DOUBLE, SINGLE
 from exactsel.regression.notation import MARKS, MISSING, Spelled, spelled
 
 _WORD = re.compile(r"[\W_]*[^\W\d_]")  # a letter before any digit
+_WHOLE = re.compile(r"^(-?[0-9]+)\.0+$")  # pandas turns the level 2 into 2.0 wherever a value is missing
 _REMEDIES = "name the column in --factor (categories), --labels (row labels) or --exclude."
 
 
@@ -50,8 +51,8 @@ class Table:
 
     @cached_property
     def texts(self) -> list[Sequence[str]]:
-        """Each column's text, in blocks. A cell that is not text is blank there."""
-        return [_text_blocks(column) for column in self.columns]
+        """Each column's text in blocks, for telling the decimal mark. A cell that is not text is blank there."""
+        return [list(map(notation.untypeset, _text_blocks(column))) for column in self.columns]
 
     @cached_property
     def proofs(self) -> list[dict[str, str]]:
@@ -80,7 +81,7 @@ class Texts:
 def as_texts(table: Table, index: int) -> Texts:
     """Return a column as text, whatever it holds."""
     written = ["" if cell is None else str(cell) for cell in table.columns[index]]
-    tidied = {cell: tidy(cell) for cell in set(written)}
+    tidied = {cell: _WHOLE.sub(r"\1", tidy(cell)) for cell in set(written)}
     cells = [tidied[cell] for cell in written]
     return Texts(cells, frozenset(row for row, cell in enumerate(cells) if cell in MISSING))
 
@@ -94,7 +95,7 @@ def read_column(table: Table, index: int) -> Numbers | Texts:
 def read_cell(text: str, mark: str = ".") -> Number | None:
     """Return the number in a cell (a decimal, a fraction, or a form with square roots), or None if it is text."""
     number = spelled(text, mark)
-    return number and (number.value if number.plain is None else _value(number.plain))
+    return None if number is None else number.value if number.plain is None else _value(number.plain)
 
 
 def printed(values: Sequence[Any]) -> str:
@@ -193,19 +194,13 @@ class _Reader:
         if isinstance(cell, str) and cell in self.strays:
             self.words += 1
             return "0"
-        if cell is None or (isinstance(cell, str) and notation.is_missing(cell)):
-            self.missing.add(row)
-            if cell and cell.strip() in notation.DASHES:
-                self.first.setdefault("dash", (row, cell))
-            return "0"
         try:
-            number = self._spelled(cell)
+            number = None if cell is None else self._spelled(cell)
         except InputError:
             with located(self.table.cell(row, self.index)):
                 raise
         if number is None:
-            self.strays[cell] = row
-            self.words += 1
+            self._note_text(row, cell or "")
             return "0"
         if number.unit:
             self.units[number.unit] += 1
@@ -220,6 +215,15 @@ class _Reader:
             with located(self.table.cell(row, self.index)):
                 check_roots(self.radicands)
         return "0"
+
+    def _note_text(self, row: int, cell: str) -> None:
+        if not notation.is_missing(cell):
+            self.strays[cell] = row
+            self.words += 1
+            return
+        self.missing.add(row)
+        if cell.strip() in notation.DASHES:
+            self.first.setdefault("dash", (row, cell))
 
     def _spelled(self, cell: Any) -> Spelled | None:
         if isinstance(cell, str):

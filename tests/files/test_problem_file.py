@@ -116,6 +116,10 @@ def test_a_scale_and_a_definition(problem):
         (f"table = '''{TABLE}'''\nnames = ['y']", "names has 1 entries"),
         (f"table = '''{TABLE}'''\nintercept = 'no'", "must be true or false"),
         ('table = "\\(x\\)"', "single quotes"),
+        ("data = “a.csv”", "straight, not curly"),
+        pytest.param("a." * 100 + "a = 1", "nested more than 30", id="dotted"),
+        pytest.param("a = " + "[" * 5000, "nested too deep", id="brackets"),
+        pytest.param("rows = " + "9" * 5000, "1,000 digits", id="digits"),
         ('data = "a\\u0000.csv"', "not the path of a file"),
     ],
 )

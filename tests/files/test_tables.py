@@ -121,6 +121,8 @@ def test_an_accent_that_comes_late_in_a_long_file(encoding, read, monkeypatch):
         ("x;y\n1.234;1\n950;2\n", "--decimal point or --decimal comma"),
         ("x;y\n1,5;1\n2.5;2\n", "both decimal marks: '2.5' in line 3 and '1,5' in line 2"),
         ("name,x,y\na,1,2\nb,2,5\nc,4,1\nTotal,7,8\n", "line 5, column 'name': the row 'Total'"),
+        (",x,y\nAnn,1o,2\nBob,2,3\nCy,4,4\n", "line 2, column 'x': '1o'"),
+        ("| x | y |\n|-|-|\n| \\(1{,}234\\) | 1 |\n| **2,345** | 2 |\n", "line 3, column 'x': '1,234' has either"),
         ("x,x,y\n1,2,3\n", "2 columns are named 'x'"),
         ("x,,y\n1,2,3\n", "column 2 has no name"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "is not text"),
@@ -187,6 +189,11 @@ def test_limits(limit, content, read, monkeypatch):
     monkeypatch.setattr(limits, limit, 30)
     with pytest.raises(LimitError, match="30"):
         read(content)
+
+
+def test_a_zero_byte_does_not_upset_the_search_for_the_delimiter():
+    with pytest.raises(InputError, match="line 3 has 1 cell"):
+        parse_table("x\ty\nkg\tcm\x00\x002\n3,4\n5", reading=Reading(names="x,y"))
 
 
 def test_a_sheet_needs_a_workbook():

@@ -52,7 +52,7 @@ def test_choosing_a_sheet(tmp_path):
     path = xlsx(tmp_path / "a.xlsx", Blank={}, Data=DATA, Other=DATA | {"D5": 9})
     assert [load(path, sheet=sheet).y[0] for sheet in (None, "other", "3", 2)] == [2, 9, 9, 2]
     assert "The sheet Data is read, of 3 sheets" in load(path).givens.notes[0]
-    with pytest.raises(InputError, match="unknown sheet 'Dta'. Did you mean 'Data'"):
+    with pytest.raises(InputError, match=r"unknown sheet 'Dta'. Did you mean 'Data'"):
         load(path, sheet="Dta")
     (tmp_path / "p.toml").write_text('[problem]\ndata = "a.xlsx"\nsheet = "Dta"')
     with pytest.raises(InputError, match=r"there is no sheet 'Dta'\.$"):
@@ -73,6 +73,25 @@ def test_what_is_no_workbook(tmp_path):
 def test_a_value_in_the_far_corner_is_refused(tmp_path):
     with pytest.raises(LimitError, match="a sheet spans more"):
         load(xlsx(tmp_path / "a.xlsx", Data=DATA | {"XFD1048576": 1}))
+
+
+def ods(path, rows, columns):
+    number = f'<table:table-cell office:value-type="float" office:value="1" table:number-columns-repeated="{columns}"/>'
+    name = '<table:table-cell office:value-type="string"><text:p>y</text:p></table:table-cell>'
+    blank = '<table:table-cell table:number-columns-repeated="16000"/>'
+    repeated = [(1, name + blank), (rows, number), (1_000_000, blank)]
+    lines = "".join(f'<table:table-row table:number-rows-repeated="{n}">{row}</table:table-row>' for n, row in repeated)
+    with zipfile.ZipFile(path, "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="S">{lines}</table:table>')
+    return path
+
+
+def test_repeated_cells_count_only_if_they_hold_values(tmp_path):
+    assert load(ods(tmp_path / "a.ods", 3, 1)).rows == 3
+    with pytest.raises(LimitError, match="a sheet spans more"):
+        load(ods(tmp_path / "a.ods", 40_000, 2_000))
 
 
 def test_the_unpacked_size_is_limited(tmp_path, monkeypatch):

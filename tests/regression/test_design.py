@@ -59,6 +59,10 @@ def test_factors_are_coded_as_in_r():
     assert Problem(data, factor="k", intercept=False).names == ("ga", "gb", "gC", "k9", "k10")
 
 
+def test_a_level_that_pandas_made_a_float_keeps_its_name():
+    assert Problem({"k": [1.0, 2.0, None, "2"], "y": range(4)}, factor="k").names == ("k2",)
+
+
 def test_only_columns_in_use_cost_rows_or_raise_errors():
     data = {"a": [1, 2, 4], "gap": [1, None, 2], "typo": ["1", "2x", "3"], "y": [1, 3, 2]}
     assert (Problem(data, predictors="a").rows, Problem(data, exclude="typo").rows) == (3, 2)
@@ -71,10 +75,18 @@ def test_a_counter_is_no_predictor(name, values, kept):
     assert len(Problem({name: values, "y": [1, 3, 2]}).names) == kept
 
 
+def test_the_size_of_a_column_is_limited(monkeypatch):
+    monkeypatch.setattr(limits, "COLUMN_BITS", 100)
+    with pytest.raises(LimitError, match="common denominator"):
+        Problem([f"1/{k}" for k in range(1, 20)], range(19))
+
+
 def test_limits():
     with pytest.raises(LimitError, match="predictors"):
         Problem([[0] * (limits.COLUMNS + 1)], [1])
     with pytest.raises(LimitError, match="levels"):
         Problem(range(limits.FACTOR_LEVELS + 1), range(limits.FACTOR_LEVELS + 1), factor="x1")
-    with pytest.raises(InputError, match="independent square roots"):
+    with pytest.raises(LimitError, match="defined"):
+        Problem(DATA, define={f"d{i}": "E" for i in range(limits.DEFINITIONS + 1)})
+    with pytest.raises(InputError, match=r"row 5, .* independent square roots"):
         Problem([f"sqrt({p})" for p in (2, 3, 5, 7, 11)], range(5))

@@ -86,7 +86,7 @@ def test_ways_to_write_a_number(cell, value):
     ],
 )
 def test_a_stray_cell_is_named_and_makes_no_factor(cell):
-    with pytest.raises(InputError, match="row 2, column 'x': .* is not a number"):
+    with pytest.raises(InputError, match=r"row 2, column 'x': .* is not a number"):
         problem_of("1", cell, "1", "2")
     assert len(problem_of("1", cell, "1", "2", factor="x").names) == 2
 
@@ -117,7 +117,7 @@ def test_ways_to_write_a_missing_value(cell):
     ],
 )
 def test_dates_are_refused_with_the_remedies(cells):
-    with pytest.raises(InputError, match="is a date or a time.*--labels"):
+    with pytest.raises(InputError, match=r"is a date or a time.*--labels"):
         Problem({"x": cells, "y": [1, 2]})
     assert Problem({"x": cells, "y": [1, 2]}, labels="x").names == ()
 

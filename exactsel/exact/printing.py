@@ -13,7 +13,9 @@ from exactsel.exact.rounding import decimal_places, decimal_text, leading_place,
 
 SIGNIFICANT = 6
 _CLOSED_FORM_BITS = 13_000  # Python refuses to read or write an integer of more than 4,300 digits
-_TINY_FRACTION = 4  # characters, without the sign: 17/2 reads better than 8.5, but 78.5 better than 157/2
+_TINY_FRACTION = (
+    4  # characters, without the sign: 17/2 reads better than 8.5, but 78.5 better than 157/2, and 1.6 than 8/5
+)
 _SHORT_FRACTION = 7
 _SHORT_DECIMAL = 13
 _SHORT_FORM = 22
@@ -64,7 +66,7 @@ def exact_form(value: Expr) -> Printed | None:
     if max(abs(value.p), value.q).bit_length() > 64:
         return None
     fraction, digits = f"{abs(value.p)}/{value.q}", decimal(fmpq(value.p, value.q))
-    tiny = len(fraction) <= _TINY_FRACTION
+    tiny = len(fraction) <= _TINY_FRACTION and not (digits and value.q % 5 == 0)
     if digits and len(digits.text) <= _SHORT_DECIMAL and (value.q == 1 or not tiny or _IN_DECIMALS.get()):
         return digits
     if tiny or (len(fraction) <= _SHORT_FRACTION and not _IN_DECIMALS.get()):

@@ -23,14 +23,16 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\
 _SYMBOLIC = re.compile("([A-Za-z])([0-9]*)")
 
 
-@cache
-def parser() -> "MarkdownIt":
-    """Return the reader of this Markdown. It takes no raw HTML and makes no links."""
+def new_parser() -> "MarkdownIt":
+    """Return a reader of this Markdown. It takes no raw HTML and makes no links."""
     from markdown_it import MarkdownIt
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 
     reader = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["link", "autolink", "reference"])
     return reader.use(dollarmath_plugin, allow_labels=False)
+
+
+parser = cache(new_parser)
 
 
 def escape(text: str) -> str:

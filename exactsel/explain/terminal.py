@@ -1,14 +1,21 @@
-"""Markdown as text for a terminal. Long lines wrap; nothing is cut off."""
+"""Markdown as text for a terminal. Long lines wrap; nothing is cut off.
+
+Blocks are parsed first, and each cell or paragraph then on its own, since the same few recur all through a long output.
+"""
 
 from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import zip_longest
 from shutil import get_terminal_size
 from textwrap import fill, wrap
 
+from markdown_it import MarkdownIt
+from markdown_it.rules_block.table import escapedSplit
 from markdown_it.tree import SyntaxTreeNode
 from wcwidth import wcswidth
 
 from exactsel.display import Displayed
-from exactsel.explain.markup import parser
+from exactsel.explain.markup import new_parser, parser
 from exactsel.explain.mathml import to_text
 
 _WIDEST, _NARROWEST_COLUMN = 120, 18
@@ -19,20 +26,27 @@ def result_text(result: Displayed) -> str:
     return render(result.summary())
 
 
+@cache
+def _block_parser() -> MarkdownIt:
+    """It leaves a table as a paragraph that starts with a bar."""
+    return new_parser().disable(["inline", "table"])
+
+
 def render(markdown: str, width: int | None = None) -> str:
     """Return `markdown` as plain text, by default as wide as the terminal."""
     width = width or min(get_terminal_size((100, 24)).columns, _WIDEST)
-    return "\n\n".join(_blocks(SyntaxTreeNode(parser().parse(markdown)), width)).replace(_GLUE, " ")
+    return "\n\n".join(_blocks(SyntaxTreeNode(_block_parser().parse(markdown)), width)).replace(_GLUE, " ")
 
 
 def _blocks(parent: SyntaxTreeNode, width: int) -> Iterator[str]:
     for node in parent.children:
         if node.type == "heading":
-            title = _inline(node)
+            title = _inline(node.children[0].content)
             rule = {"h1": "=", "h2": "-"}.get(node.tag)
-            yield f"{title}\n{rule * min(wcswidth(title), width)}" if rule else title
-        elif node.type == "table":
-            yield _table(node, width)
+            yield f"{title}\n{rule * min(_width(title), width)}" if rule else title
+        elif node.type == "paragraph":
+            source = node.children[0].content
+            yield _table(source, width) if source.startswith("|") else "\n".join(_lines(_inline(source), width))
         elif node.type.endswith("_list"):
             yield "\n".join(_item(node, number, width) for number in range(len(node.children)))
         elif node.type == "math_block":
@@ -40,40 +54,49 @@ def _blocks(parent: SyntaxTreeNode, width: int) -> Iterator[str]:
         elif node.type in ("fence", "code_block"):
             yield "\n".join(f"    {line}" for line in node.content.splitlines())
         else:
-            yield fill(_inline(node), width, break_on_hyphens=False, break_long_words=False)
+            yield "\n\n".join(_blocks(node, width))
 
 
 def _item(node: SyntaxTreeNode, number: int, width: int) -> str:
     marker = f"{number + 1}. " if node.type == "ordered_list" else "- "
-    return marker + "\n".join(_blocks(node.children[number], width - len(marker))).replace(
-        "\n", "\n" + " " * len(marker)
-    )
+    text = "\n".join(_blocks(node.children[number], width - len(marker)))
+    return marker + text.replace("\n", "\n" + " " * len(marker))
 
 
-def _inline(node: SyntaxTreeNode) -> str:
-    if node.children:
-        return "".join(map(_inline, node.children))
-    if node.type == "math_inline":
-        return to_text(node.content)
-    return " " if node.type.endswith("break") else node.content.replace("≈ ", "≈" + _GLUE) if node.token else ""
+@lru_cache(maxsize=4096)
+def _inline(source: str) -> str:
+    return "".join(
+        to_text(token.content) if token.type == "math_inline" else " " if "break" in token.type else token.content
+        for token in parser().parseInline(source)[0].children or []
+    ).replace("≈ ", "≈" + _GLUE)
 
 
-def _table(node: SyntaxTreeNode, width: int) -> str:
-    from tabulate import tabulate
+@lru_cache(maxsize=4096)
+def _lines(text: str, width: int) -> list[str]:
+    return wrap(text, width, break_on_hyphens=False, break_long_words=False) or [""]
 
-    rows = [row.children for section in node.children for row in section.children]
-    aligns = ["right" if "right" in str(cell.attrs.get("style")) else "left" for cell in rows[0]]
-    cells = [[_inline(cell) for cell in row] for row in rows]
-    widths = [max(wcswidth(row[0].replace(_GLUE, " ")) + 2, *map(wcswidth, row)) for row in zip(*cells)]
+
+def _width(text: str) -> int:
+    return len(text) if text.isascii() else int(wcswidth(text.replace(_GLUE, " ")))
+
+
+def _table(source: str, width: int) -> str:
+    header, rule, *body = ([cell.strip() for cell in escapedSplit(line)[1:-1]] for line in source.split("\n"))
+    right, columns = [cell.endswith(":") for cell in rule], [[*map(_inline, cells)] for cells in zip(header, *body)]
+    rooms = [max(_width(column[0]) + 2, *map(_width, column)) for column in columns]
     # Only columns of text give way, the widest first.
-    text = [i for i, align in enumerate(aligns) if align == "left"]
-    while text and sum(widths) + 2 * len(widths) - 2 > width:
-        widest = max(text, key=widths.__getitem__)
-        if widths[widest] <= _NARROWEST_COLUMN:
+    text = [i for i in range(len(columns)) if not right[i]]
+    while text and sum(rooms) + 2 * len(rooms) - 2 > width:
+        widest = max(text, key=rooms.__getitem__)
+        if rooms[widest] <= _NARROWEST_COLUMN:
             break
-        widths[widest] -= 1
-    header, *body = (
-        ["\n".join(wrap(cell, room, break_on_hyphens=False, break_long_words=False)) for cell, room in zip(row, widths)]
-        for row in cells
-    )
-    return tabulate(body, header, disable_numparse=True, colalign=aligns if body else None)
+        rooms[widest] -= 1
+    top, *rest = ([*zip_longest(*map(_lines, row, rooms), fillvalue="")] for row in zip(*columns))
+    lines = [line for row in rest for line in row]
+    widths = [max(map(_width, cells)) for cells in zip(*lines, *([f"{cell}  " for cell in line] for line in top))]
+
+    def joined(cells: tuple[str, ...]) -> str:
+        gaps = (" " * (room - _width(cell)) for cell, room in zip(cells, widths))
+        return "  ".join(gap + cell if late else cell + gap for cell, gap, late in zip(cells, gaps, right)).rstrip()
+
+    return "\n".join(map(joined, [*top, tuple("-" * room for room in widths), *lines]))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from exactsel import limits
-from exactsel.errors import InputError, located, quoted, whole_number
+from exactsel.errors import InputError, LimitError, located, quoted, whole_number
 from exactsel.exam import exports
 from exactsel.exam.dealing import checked_seed, fresh_seed
 from exactsel.exam.draft import QuestionType
@@ -104,6 +104,8 @@ def make_exam(
 
 def _columns(slots: list[Slot], seed: str, versions: int, progress: Progress | None) -> list[list[Filled]]:
     """Return each question in every version. They are made a version at a time, so that a fault shows at once."""
+    if (parts := versions * sum(len(slot.parts) for slot in slots)) > limits.EXAM_PARTS:
+        raise LimitError(f"{versions:,} versions have {parts:,} questions in all; the limit is {limits.EXAM_PARTS:,}.")
     columns: list[list[Filled]] = [[] for _ in slots]
     for _ in range(versions):
         for number, (slot, column) in enumerate(zip(slots, columns)):

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from sympy import Expr, Rational, sqrt
+from flint import fmpq
+from sympy import Expr, sqrt
 
 from exactsel.errors import InputError
 from exactsel.exact.field import to_sympy
-from exactsel.exact.order import compare, real_order, sign
+from exactsel.exact.order import real_order, sign
 from exactsel.exam.answers import slipped
 from exactsel.exam.draft import SOLVABLE, Draft, QuestionType, Scene, Unfit, symbols
 from exactsel.exam.model import Figure
@@ -17,6 +18,7 @@ from exactsel.search.paths import Path, lar, pursuit, stagewise
 
 Wrong = Iterator[tuple[Expr, str]]
 _CLOSEST = "takes the {}predictor with the largest absolute cosine with the current residual"
+_STEPS = [digit * fmpq(10) ** place for place in range(-3, 10) for digit in (1, 2, 3, 5)]
 _TIES = "In a tie, the predictor listed first is taken."
 
 
@@ -28,12 +30,12 @@ def _drawing(path: Path, answer: bool) -> list[Figure]:
     return [Figure(about, partial(plane_figure, path, answer))] * (len(path.problem.names) == 2)
 
 
-def _working(scene: Scene, path: Path, steps: int, conclusion: str) -> str:
+def _working(scene: Scene, path: Path, steps: int) -> str:
     from exactsel.explain.path_working import step_working
 
     start = f"Every coefficient starts at zero, so the residual $r$ is {md.name(scene.problem.response)}."
     worked = (md.blocks(f"**Step {i}.**", step_working(path, range(i, i + 1))) for i in range(1, steps + 1))
-    return md.blocks(common.opening(scene), start, *worked, conclusion)
+    return md.blocks(common.opening(scene), start, *worked)
 
 
 def _reaching(scene: Scene, path: Path, steps: int) -> list[str]:
@@ -84,9 +86,7 @@ def pursuit_step(scene: Scene) -> Draft:
         "predictor that it takes?",
         key,
         wrong(),
-        lambda: _working(
-            scene, path, number, f"So step {number} gives {scene.name(j)} the coefficient {md.number(key)}."
-        ),
+        lambda: _working(scene, path, number),
         lambda printed: [
             {"what": "coef", "method": "pursuit", "step": number, "term": symbols([j])[0], "printed": printed}
         ],
@@ -97,10 +97,9 @@ def pursuit_step(scene: Scene) -> Draft:
 
 
 def stagewise_step(scene: Scene) -> Draft:
-    problem, number, gram = scene.problem, scene.settings["step"], _entries(scene)
-    # A step of a sixth to a third of the response's length is seen in the drawing, and soon changes the choice.
-    sizes = [Rational(m) * Rational(10) ** e for e in range(-3, 10) for m in (1, 2, 3, 5)]
-    size = scene.rng.choice([s for s in sizes if compare(9 * s * s, gram[-1][-1]) <= 0][-2:] or sizes[:1])
+    problem, number = scene.problem, scene.settings["step"]
+    # A step of up to a third of the response's length is seen in the drawing, and soon changes the choice.
+    size = to_sympy(scene.rng.choice([s for s in _STEPS if not 9 * s * s > problem.tss][-2:] or _STEPS[:1]))
     path = stagewise(problem, step=size, max_steps=number)
     rules = _reaching(scene, path, number)
     taken = [step.taken[0] for step in path.steps[1:]]
@@ -129,7 +128,7 @@ def stagewise_step(scene: Scene) -> Draft:
         f"{md.counted(number, 'step')}?",
         key,
         wrong(),
-        lambda: _working(scene, path, number, f"So the RSS after {md.counted(number, 'step')} is {md.number(key)}."),
+        lambda: _working(scene, path, number),
         lambda printed: [{**asked, "printed": printed}],
         rules,
         figures=_drawing(path, False),

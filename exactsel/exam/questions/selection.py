@@ -39,7 +39,10 @@ def _why_not(scene: Scene, search: Search, model: Model) -> tuple[str, str]:
     if scored.score is not None and scene.problem.criterion.compare(scored.score, chosen.score) == 0:
         return "the tie broken the wrong way", "This model has the same score, but loses by the tie rule."
     if step and scored.rss != step.rss:
-        return "not taking the best model of its size", f"{scene.braced(step.model)} is as small, and has a lower RSS."
+        return (
+            "not taking the best model of its size",
+            f"{scene.braced(step.model)} has the same size, and a lower RSS.",
+        )
     return "misjudging the penalty", f"This model scores {md.number(scored.score)}, against {md.number(chosen.score)}."
 
 

@@ -122,8 +122,8 @@ def _formula(problem: Problem) -> str:
 
 def statement(finding: Finding, problem: Problem, with_cause: bool = True, cells: int | None = _CELLS_SHOWN) -> str:
     """Return one finding as a short paragraph."""
-    text = f"**Line {finding.line}: {finding.verdict}.** " if finding.line else f"**{finding.verdict.capitalize()}.** "
-    text += f"{md.escape(described(finding.claim, problem))} is printed as {md.escape(finding.printed)}"
+    head = f"Line {finding.line}, {finding.verdict}" if finding.line else finding.verdict.capitalize()
+    text = f"**{head}:** {md.escape(described(finding.claim, problem))}. Printed {md.escape(finding.printed)}"
     if finding.actual is not None and finding.verdict != "exact":
         given = finding.verdict in ("consistent", "undetermined")
         text += f"; {'the givens as printed make it' if given else 'the true answer is'} {true_answer(finding)}"

@@ -114,6 +114,6 @@ def _formula(q: Quantity) -> str:
     numbers = _TOKEN.sub(filled, q.statistic.latex)
     meanings = md.listed([meaning for name, meaning in _MEANINGS.items() if name in q.statistic.needs])
     return md.blocks(
-        f"The {md.escape(q.label)} is" + f" as follows, where {meanings}:" * bool(meanings),
+        f"For {md.escape(q.label)}" + f", {meanings}" * bool(meanings) + ":",
         f"$${q.statistic.latex} {md.relation(*used)} {numbers} {md.equals(q.value)}$$",
     )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
 from exactsel import limits
-from exactsel.errors import LimitError, quoted
+from exactsel.errors import InputError, LimitError, quoted
 from exactsel.regression.names import bare, means_empty, name_list, undecorated
 
 FULL = "(all)"  # stands for every predictor
@@ -20,7 +20,11 @@ _PARAMETER = re.compile(r"(?:\\beta|β|\bb)_?\{?[0-9₀-₉]+\}?|\\(?:var)?epsil
 
 def are_numbered(cells: Iterable[str], known: Sequence[str] = ()) -> bool:
     """Tell whether a column writes x1, x2 as "1 2". Otherwise a lone 1 is the intercept, as in R."""
-    plain = (_unbracketed(undecorated(cell)) for cell in cells if cell not in known)
+    plain = [_unbracketed(undecorated(cell)) for cell in cells if cell not in known]
+    if len(plain) > 1 and plain == [str(row + 1) for row in range(len(plain))]:
+        raise InputError(
+            'the models 1, 2, … may be row labels. If so, skip the column with names = ["-", ...]; else write x1, x2.'
+        )
     return any(_NUMBERS.fullmatch(cell) and cell not in ("0", "1") for cell in plain)
 
 

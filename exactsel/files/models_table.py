@@ -55,7 +55,7 @@ class ModelsTable:
             own = {heading: (row, index) for heading, index in columns.items() if (row, index) in numbers}
             for model in alternatives:
                 if size and size.value != len(model):
-                    raise InputError(f"{table.place(row)}: the size is {size.value}, but the model's is {len(model)}.")
+                    raise InputError(f"{table.place(row)}: the size is {size.value}, but the model names {len(model)}.")
                 first = places.setdefault(model, own)
                 if {h: numbers[p].value for h, p in first.items()} != {h: numbers[p].value for h, p in own.items()}:
                     raise InputError(f"{table.place(row)}: this model is listed before, with other values.")
@@ -77,9 +77,11 @@ def models_givens(table: Table, choice: Choice, rows: int | None, tss: Number | 
     entries, relative = listed_entries(listed, rows, tss, intercept)
     known = {model: entry.rss for model, entry in entries.items() if entry.rss is not None}
     faults = list(islice(_impossibilities(known, read.names, tss, rows, intercept), _WARNINGS))
-    total = None if relative else known.get(())
+    total = None if relative or (tss is None and () not in listed) else known.get(())
     warnings = [*faults, *islice(_disagreements(read, listed, known, rows, total, intercept), _WARNINGS)]
     notes = ["The table gives R² and no total sum of squares, so RSS is a share of the total."] * relative
+    if total is None and not relative and () in known:
+        notes.append(f"The total sum of squares, {show(to_sympy(known[()]))}, is worked out from the table.")
     if read.names[:1] == (UNNAMED,):
         notes.append("The table gives sizes alone, so its rows are taken to be the search's models.")
     source, response = Listing(entries, possible=not faults), choice.response or "y"
@@ -175,10 +177,7 @@ def listed_entries(
         return next((value for value in implied if value is not None), None if model else total)
 
     absolute = {model: value for model in sorted(listed) if (value := rss(model, None)) is not None}
-    totals = (
-        v + listed[m].get("ss_regression", 0) for m, v in absolute.items() if not m or "ss_regression" in listed[m]
-    )
-    total = next(totals, None) if tss is None else tss
+    total = next(_totals(listed, absolute), None) if tss is None else tss
     relative = total is None and not absolute and any({"r2", "adj_r2"} & {*row} for row in listed.values())
     total = fmpq(1) if relative else total
     entries: dict[Model, Entry] = {} if total is None else {(): Entry(total)}
@@ -186,6 +185,19 @@ def listed_entries(
         order = next((row[h] if h in _FITS[:3] else -row[h] for h in _FITS if h in row), None)
         entries[model] = Entry(rss(model, total, _FITS[4:] if relative else _FITS), row.get("score"), order)
     return entries, relative
+
+
+def _totals(listed: Mapping[Model, Row], absolute: Mapping[Model, Any]) -> Iterator[Any]:
+    """Yield the total sum of squares as each row gives it. Sums come before ratios, which rounding harms more."""
+    for model, rss in absolute.items():
+        if not model or "ss_regression" in listed[model]:
+            yield rss + listed[model].get("ss_regression", 0)
+    for model in sorted(listed, key=len):
+        row = listed[model]
+        if "r2" in row and model in absolute and row["r2"] != 1:
+            yield absolute[model] / (1 - row["r2"])
+        elif "r2" in row and "ss_regression" in row and row["r2"] != 0:
+            yield row["ss_regression"] / row["r2"]
 
 
 def _described(model: Model, rss: Number, names: Sequence[str]) -> str:

@@ -102,6 +102,8 @@ class Affine:
         if exponent.q == 1 and exponent >= 0:
             half = self.power(fmpq(exponent.p // 2)) if exponent > 1 else Affine.of(1)
             return self if exponent == 1 else half * half * self if exponent.p % 2 else half * half
+        if not self.slopes and self.centre.is_zero() and exponent > 0:
+            return self
         self._require(self.ball > 0 or (exponent.q == 1 and self.ball < 0))
         factors = [1, exponent, exponent * (exponent - 1)]
         return self._through(lambda order, x: factors[order] * x ** arb(exponent - order))
@@ -129,6 +131,5 @@ def evaluated(formula: Expr, values: Mapping[Symbol, Affine]) -> Affine:
         return first
     if formula.is_Pow and formula.exp.is_Rational:
         return first.power(fmpq(formula.exp.p, formula.exp.q))
-    if isinstance(formula, log):
-        return first.log()
-    return (first.log() * others[0] if formula.is_Pow else first).exp()
+    assert isinstance(formula, log)
+    return first.log()

@@ -1,15 +1,16 @@
 """Rounded givens as a box: every cell may lie anywhere within half a unit of its last digit."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
 from itertools import combinations_with_replacement
+from operator import add, mul
 from typing import Any
 
 from flint import arb, fmpq
-from sympy import Add, Expr, Mul, Symbol, exp, log, sqrt
 
-from exactsel.exact.field import to_sympy
+from exactsel.errors import InputError
 from exactsel.exact.reading import to_number
 from exactsel.exact.surd import Number
 from exactsel.exact.syntax import Node, parse
@@ -22,24 +23,11 @@ from exactsel.regression.listing import Entry
 from exactsel.regression.names import Model
 from exactsel.regression.notation import spelled
 from exactsel.regression.table import Numbers, decimal_mark, read_column
-from exactsel.verification.affine import Affine, evaluated
+from exactsel.verification.affine import Affine
 from exactsel.verification.case import Case
 
 CONSTANT = -1  # the position of the column of ones
 Point = Mapping[int, fmpq]  # for some cells, the distance from the stated value as a share of the radius
-_OPERATIONS: dict[str, Callable[..., Expr]] = {
-    "+": Add,
-    "*": Mul,
-    "^": pow,
-    "negate": lambda x: -x,
-    "invert": lambda x: 1 / x,
-    "sqrt": sqrt,
-    "exp": exp,
-    "log": log,
-    "ln": log,
-    "log2": lambda x: log(x) / log(2),
-    "log10": lambda x: log(x) / log(10),
-}
 
 
 @dataclass(frozen=True)
@@ -66,7 +54,8 @@ class Box:
         self.scale = to_number(settings.get("scale", 1))
         for key in ("tss", "sigma2"):
             if key in settings:
-                self.add(key, given_number(settings[key]))
+                with suppress(InputError):  # Arithmetic, such as 90 + 10, is exact.
+                    self.add(key, given_number(settings[key]))
 
     def add(self, name: str, number: PrintedNumber, *places: Place) -> None:
         if number.radius:
@@ -128,7 +117,7 @@ class ModelsBox(Box):
     def entries(self, values: Sequence[Affine]) -> Mapping[Model, Entry]:
         rows = self.read.rows({place: self.given(values, place, value) for place, value in self.numbers().items()})
         stated = self.case.statement.settings.get("tss")
-        tss = None if stated is None else self.given(values, "tss", given_number(stated).value)
+        tss = None if stated is None else self.given(values, "tss", self.problem.tss)
         return listed_entries(rows, self.problem.rows, tss, self.problem.intercept)[0]
 
 
@@ -163,9 +152,11 @@ class DataBox(Box):
         used = [variables.resolve(name) for name in [*terms.values(), *problem.groups]]
         missing = frozenset[int]().union(*(variables[name].missing for name in used))
         self.rows = [row for row in range(self.table.rows) if row not in missing]
-        self.formulas = {i: self._formula(name) for i, name in terms.items()}
+        self.terms, self.trees = terms, self._trees([*terms.values()])
+        sources = {*terms.values(), *(name for tree in self.trees.values() for name in tree.names)}
+        self.sources = {name: i for i, name in enumerate(self.table.names) if name in sources}
         self.stated: dict[Place, Number] = {}
-        for index in sorted({int(s.name) for formula in self.formulas.values() for s in formula.free_symbols}):
+        for index in self.sources.values():
             numbers = read_column(self.table, index)
             assert isinstance(numbers, Numbers)
             mark = decimal_mark(self.table, index)[0]
@@ -175,40 +166,62 @@ class DataBox(Box):
                     name = f"{self.table.names[index]} in row {row + 1}"
                     self.add(name, _as_printed(cell, mark, value), (row, index))
 
-    def _formula(self, name: str) -> Expr:
-        """Return a variable as a formula, in which the symbol named i is column i of the table."""
-        if name in self.table.names:
-            return Symbol(str(list(self.table.names).index(name))) * to_sympy(self.scale)
-        text = self.case.statement.settings.get("define", {}).get(name, name)
-        return self._tree(parse(text, [known for known in self.case.variables.names if known != name]))
-
-    def _tree(self, node: Node) -> Expr:
-        if node.kind in ("number", "name"):
-            return to_sympy(node.value) if node.kind == "number" else self._formula(str(node.value))
-        return _OPERATIONS[node.kind](*map(self._tree, node.parts))
+    def _trees(self, terms: Sequence[str]) -> dict[str, Node]:
+        """Return the formulas on which the terms depend, each after those that it uses."""
+        names, define = self.case.variables.names, self.case.statement.settings.get("define", {})
+        trees = {name: parse(name, names) for name in terms if name not in names}
+        needed = {*terms, *(name for tree in trees.values() for name in tree.names)}
+        for name in reversed([name for name in define if name not in self.table.names]):
+            if name in needed:
+                trees[name] = parse(define[name], names[: names.index(name)])
+                needed.update(trees[name].names)
+        return dict(reversed(trees.items()))
 
     def numbers(self) -> Mapping[Place, Number]:
         return self.stated
 
     def columns(self, values: Sequence[Affine]) -> Callable[[int], list[Affine]]:
         """Return the enclosures of a column's rows, by its position."""
+        rows = []
+        for row in self.rows:
+            known = {
+                name: self.given(values, (row, i), self.stated[row, i]) * self.scale for name, i in self.sources.items()
+            }
+            for name, tree in self.trees.items():
+                known[name] = _enclosed(tree, known)
+            rows.append(known)
 
         @cache
         def column(position: int) -> list[Affine]:
-            if position == CONSTANT:
-                return [Affine.of(1)] * len(self.rows)
-            formula = self.formulas.get(position)
-            places = [int(symbol.name) for symbol in (formula.free_symbols if formula is not None else ())]
-            if not any((row, i) in self.index for i in places for row in self.rows):
-                return [Affine.of(value) for value in self.problem.known_design.columns[position]]
-            rows = ({Symbol(str(i)): self.given(values, (r, i), self.stated[r, i]) for i in places} for r in self.rows)
-            return [evaluated(formula, row) for row in rows]
+            if position in self.terms:
+                return [known[self.terms[position]] for known in rows]
+            exact = [1] * len(rows) if position == CONSTANT else self.problem.known_design.columns[position]
+            return [Affine.of(value) for value in exact]
 
         return column
 
     def products(self, values: Sequence[Affine]) -> Callable[[int, int], Affine]:
         column = self.columns(values)
         return lambda a, b: Affine.total(u * v for u, v in zip(column(a), column(b)))
+
+
+def _enclosed(node: Node, known: Mapping[str, Affine]) -> Affine:
+    if node.kind in ("number", "name"):
+        return Affine.of(node.value) if node.kind == "number" else known[str(node.value)]
+    first, *others = (_enclosed(part, known) for part in node.parts)
+    match node.kind:
+        case "+" | "*":
+            return reduce(add if node.kind == "+" else mul, others, first)
+        case "negate" | "exp":
+            return -first if node.kind == "negate" else first.exp()
+        case "invert" | "sqrt":
+            return first.power(fmpq(-1) if node.kind == "invert" else fmpq(1, 2))
+        case "^":
+            whole = None if others[0].slopes or not others[0].centre.is_exact() else others[0].centre.unique_fmpz()
+            return (first.log() * others[0]).exp() if whole is None else first.power(fmpq(whole))
+        case "log2" | "log10":
+            return first.log() / Affine.of(int(node.kind[3:])).log()
+    return first.log()
 
 
 def _as_printed(cell: Any, mark: str, value: Number) -> PrintedNumber:

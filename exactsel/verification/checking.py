@@ -50,7 +50,7 @@ def _verified(name: str, text: str, folder: Path) -> FileReport:
 
 def finding_on(claim: Claim, case: Case) -> Finding:
     """Return the verdict on one claim, with the likely cause if it does not hold."""
-    with located(f"line {claim.line}"):
+    with located(f"line {claim.line}" if claim.line else f"a claim on {claim.what}"):
         case = case.holding(claim)
         finding = judge(claim, case)
         if finding.verdict != "wrong":

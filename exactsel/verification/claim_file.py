@@ -19,7 +19,7 @@ from exactsel.verification.claims import KEYS, Claim, read_claim
 _HEADER = re.compile(r"""^[ \t]*\[\[[ \t]*["']?claim["']?[ \t]*\]\]""", re.MULTILINE)
 _PRINTED = re.compile(r"^[ \t]*printed[ \t]*=", re.MULTILINE)
 # In double quotes, TOML reads the start of \frac, \beta, \text, \rho and \nu as a control character.
-_GARBLED = re.compile("[\f\b]|\t(?:ext|imes|frac|heta|ilde)|\r(?:ight|ho|m\\b)")
+_GARBLED = re.compile("[\f\b]|\t(?:ext[a-z]{0,2}[{]|imes|frac|heta|ilde)|\r(?:ight|ho)")
 
 
 def read_claims(text: str, folder: Path) -> tuple[Case, list[Claim]]:
@@ -37,7 +37,7 @@ def read_claims(text: str, folder: Path) -> tuple[Case, list[Claim]]:
     printed = (keys.get("printed") for keys in document["claim"] if isinstance(keys, dict))
     comma = uses_commas(case.statement.table, printed)
     claims: list[Claim] = []
-    for section, (line, source) in zip(document["claim"], chain(_sources(text), repeat((0, "")))):
+    for section, (line, source) in zip(document["claim"], chain(_sources(text), repeat((0, text)))):
         claims += _section_claims(section, line, source, case, comma)
         if len(claims) > limits.CLAIMS:
             raise LimitError(f"there are more than {limits.CLAIMS:,} claims, which is the limit.")
@@ -61,7 +61,7 @@ def _section_claims(section: Any, line: int, source: str, case: Case, comma: boo
         if "table" not in keys:
             if "names" in keys:
                 raise InputError("names goes with table.")
-            printed = _PRINTED.search(source)
+            printed = _PRINTED.search(source) if line else None
             return [
                 read_claim(keys, case.problem, line + source.count("\n", 0, printed.start() if printed else 0), comma)
             ]

@@ -16,7 +16,7 @@ from exactsel.regression.names import INTERCEPT, Model, bare, name_list
 from exactsel.regression.problem import Problem
 from exactsel.search import paths
 from exactsel.search.results import METHODS
-from exactsel.verification.quantities import OF_TERM, STATISTICS
+from exactsel.verification.quantities import OF_COEFFICIENT, OF_TERM, STATISTICS
 
 CHOICES = ("selected", "moves", "move", "candidates", "models_fitted", "reaches", "better")
 OF_COLUMNS = ("inner", "correlation")
@@ -137,6 +137,9 @@ def _resolved(what: str, keys: dict[str, Any], problem: Problem, line: int, comm
         keys |= {"step": int(step)} if _is_count(step) else {"epsilon": keys.pop("step")}
     models = _subject(what, keys, problem)
     _check_keys(what, keys)
+    term = _term(keys["term"], problem) if "term" in keys else ()
+    if what in OF_TERM and what not in OF_COEFFICIENT:  # The test to enter a term is that to drop it again.
+        models = tuple(tuple(sorted({*model, *term})) for model in models)
     with located("printed"):
         printed = _printed(what, keys["printed"], problem, comma)
     if what == "better" and printed != "tie" and not {*printed} <= {*models}:
@@ -148,7 +151,7 @@ def _resolved(what: str, keys: dict[str, Any], problem: Problem, line: int, comm
         printed=printed,
         label=str(keys.get("label", "")),
         models=models,
-        term=_term(keys["term"], problem) if "term" in keys else (),
+        term=term,
         columns=_columns(keys["columns"], problem) if "columns" in keys else (),
         centred=keys.get("centred", what == "correlation"),
         method=keys.get("method"),

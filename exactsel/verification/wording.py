@@ -6,10 +6,10 @@ from exactsel.regression.names import INTERCEPT, Model
 from exactsel.regression.problem import Problem
 from exactsel.search.paths import TITLES
 from exactsel.search.results import METHODS
-from exactsel.verification.claims import CHOICES, Claim
+from exactsel.verification.claims import CHOICES, OF_COLUMNS, Claim
 from exactsel.verification.quantities import OF_TERM, Quantity
 
-_LABELS = {"selected": "model", "models_fitted": "models fitted", "inner": "inner product"}
+_LABELS = {"selected": "model", "models_fitted": "count of fits", "inner": "inner product"}
 
 
 def public(problem: Problem, model: Model | None) -> tuple[str, ...] | None:
@@ -25,10 +25,9 @@ def listed_models(problem: Problem, models: Iterable[Model], word: str = "and") 
 
 
 def described(claim: Claim, problem: Problem) -> str:
-    """Return what a claim is about, such as "RSS of {x1, x3}" or "forward selection, size 2: model"."""
-    what, models = claim.what, listed_models(problem, claim.models, "or")
-    criterion = dict(claim.conventions).get("criterion")
-    if what in (*CHOICES, "inner", "correlation", "penalty", "steps"):
+    """Return what a claim is about, such as "RSS of {x1, x3}" or "model of forward selection at size 2"."""
+    what, criterion = claim.what, dict(claim.conventions).get("criterion")
+    if what in (*CHOICES, *OF_COLUMNS, "penalty", "steps"):
         label = "centred " * (claim.centred and what == "inner") + _LABELS.get(what, what)
     else:
         quantity = Quantity.of(problem, (criterion or what) if what == "score" else what, ())
@@ -37,12 +36,14 @@ def described(claim: Claim, problem: Problem) -> str:
         criterion = criterion if claim.method else None
     if what in OF_TERM and not claim.missing:
         label += f" of {problem.label(claim.term) if claim.term else INTERCEPT}"
-    settings = [f"{key} {value}" for key, value in claim.options] + [f"by {criterion}"] * bool(criterion)
+    models = listed_models(problem, claim.models, "and" if what == "better" else "or")
+    subject = " and ".join(claim.columns) or models
     if claim.method:
-        where = [f"{key} {value}" for key, value in (("size", claim.size), ("step", claim.step)) if value is not None]
-        method = {**METHODS, **TITLES}[claim.method].lower()
-        text = f"{', '.join([method, *settings, *where])}: {label} {models}".strip()
-    else:
-        subject = " and ".join(claim.columns) or models
-        text = " ".join([label, *["in" if what in OF_TERM else "of", subject] * bool(subject), *settings])
-    return f"{claim.label}: {text}" if claim.label else text
+        places = (("size", claim.size), ("step", claim.step))
+        subject = {**METHODS, **TITLES}[claim.method].lower() + "".join(
+            f" at {k} {v}" for k, v in places if v is not None
+        )
+    text = f"{label} {'in' if what in OF_TERM else 'of'} {subject}" if subject else label
+    text = f"whether {subject} reaches {models}" if what == "reaches" and subject else text
+    settings = [f"{key} = {value}" for key, value in claim.options] + [f"by {criterion}"] * bool(criterion)
+    return f"{claim.label}: " * bool(claim.label) + text + f" ({', '.join(settings)})" * bool(settings)

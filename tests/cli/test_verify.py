@@ -23,8 +23,8 @@ def test_the_report_leads_with_what_is_wrong(run):
     Path("bad.toml").write_text(toml(WORKED, RIGHT, WRONG))
     line = Path("bad.toml").read_text().splitlines().index("printed = 10") + 1
     text = " ".join(run("verify", "good.toml", "bad.toml").out.split())
-    assert text.startswith("bad.toml: 1 wrong of 2 claims") and f"Line {line}: wrong." in text
-    assert "printed as 10; the true answer is 8. Likely cause: the intercept counted" in text
+    assert text.startswith("bad.toml: 1 wrong of 2 claims") and f"Line {line}, wrong:" in text
+    assert "Printed 10; the true answer is 8. Likely cause: the intercept counted" in text
 
 
 def test_every_kind_of_claim_is_derived_and_text_stays_text(run):

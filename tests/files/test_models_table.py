@@ -43,6 +43,11 @@ def test_r2_alone_gives_shares(load):
     assert xs.forward(problem).moves == ("+b", "+a")
 
 
+@pytest.mark.parametrize("cells", [("rss", 40), ("ss_regression", 60)])
+def test_r2_beside_a_sum_of_squares_gives_the_total(load, cells):
+    assert load(["model", "r2", cells[0]], [["x1", "0.6", cells[1]]]).fit().tss == 100
+
+
 def test_a_score_column_is_the_criterion(load):
     problem = load(["model", "score"], [["none", 5], ["x1", 3], ["x2", 2], ["x1,x2", 4]])
     assert xs.best_subset(problem).selected.predictors == ("x2",)
@@ -79,6 +84,7 @@ def test_impossible_givens_are_named(load, header, rows, keys, warning):
         (["model", "rss"], [["x1", "<4"]], "is a bound"),
         (["model", "rss"], [["x1", 4], ["X1", 5]], "listed before"),
         (["model", "size", "rss"], [["x1", 2, 4]], "the size is 2"),
+        (["model", "rss"], [[1, 4], [2, 3]], "row labels"),
         (["size", "rss"], [[1.5, 4]], "whole number"),
     ],
 )

@@ -106,6 +106,7 @@ def test_better(models, printed, verdict):
         (PARTIAL, {"what": "cp", "model": "x1", "printed": 4}, "undetermined"),
         (PARTIAL, {"what": "cp", "model": "x1", "sigma2": 10, "printed": 4}, "exact"),
         (PARTIAL, {"what": "partial_f", "model": "x1,x2", "term": "x2", "printed": "31.33"}, "rounded"),
+        (PARTIAL, {"what": "partial_f", "model": "x1", "term": "x2", "printed": "31.33"}, "rounded"),
         (SIZES, {"what": "selected", "criterion": "cp", "printed": 2}, "exact"),
         (SIZES, {"what": "selected", "criterion": "adj_r2", "printed": 2, **FORWARD}, "wrong"),
         (SIZES, {"what": "cp", "size": 2, "printed": "3.44"}, "rounded"),

@@ -92,6 +92,15 @@ def test_every_kind_of_claim(problem, claim, verdict):
     assert finding(problem | {"rounded": True}, **claim).verdict == verdict
 
 
+@pytest.mark.parametrize("term", ["sqrt(x1)", "x1^1.5", "x1^3", "exp(x1)/x2", "log10(x1) - log2(x2)", "-x1*d60"])
+def test_terms_and_long_chains_of_definitions_follow_their_cells(term):
+    rows = [["1.1", 2, "3.0"], ["2.4", 3, "1.5"], ["3.3", 5, "7.1"], ["0.7", 4, "2.2"]]
+    keys = {"define": {"d0": "x1", **{f"d{i + 1}": f"(d{i} + d{i})/2" for i in range(60)}}, "predictors": [term]}
+    moved = finding(data([["1.14", 2, "3.04"], *rows[1:]], **keys), what="r2", printed=0).actual
+    claims = ({"what": "r2", "printed": f"{float(value):.4f}"} for value in (moved, moved + 1))
+    assert verdicts(data(rows, rounded=True, **keys), *claims) == ["consistent", "wrong"]
+
+
 @pytest.mark.parametrize("seed", range(24))
 def test_what_is_true_of_the_unrounded_data_is_never_wrong(seed):
     rng = Random(seed)

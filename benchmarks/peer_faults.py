@@ -53,6 +53,9 @@ FAULTS = {
 }
 SOUND = {
     "`numpy.linalg.lstsq`": subjects.check_solver,
+    "the same with the columns reversed": partial(
+        subjects.check_solver, solve=lambda A, y: subjects.lstsq(A[:, ::-1], y)[::-1]
+    ),
     "statsmodels' `OLS`": partial(subjects.check_solver, solve=lambda A, y: sm.OLS(y, A).fit().params),
     **{
         f"{name}, {tie_break} of equals": partial(check, order=order)

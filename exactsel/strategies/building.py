@@ -19,7 +19,7 @@ Pairs = Sequence[tuple[int, int]]
 
 LARGEST = 4  # of the integers that are drawn
 # Both stay within what an SVD resolves with its usual relative cut-off, and are past what careless code does.
-OFFSET = 300_000
+OFFSET = 200_000
 EXPONENTS = (24, -24, 30, -30, -34)
 
 

@@ -48,7 +48,7 @@ def problems(
     - `dependent`: the rank is lower than the shape makes it.
     - `wide`: there are more predictors than rows.
     - `badly_scaled`: the units of the columns differ by a factor of 2**24 or more.
-    - `large_offset`: 300,000 is added to a predictor.
+    - `large_offset`: 200,000 is added to a predictor.
 
     Examples shrink towards few predictors, few rows, no structure that was not demanded, and integers near zero.
     """

@@ -4,6 +4,7 @@ The allowance is a distance between vectors of fitted values. That makes it the 
 with dependent columns, and in any units of a column. All that is compared with it is exact.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -97,18 +98,28 @@ class Allowance:
             )
         return self._conditionings[model]
 
-    def _sensitivity(self, model: Model) -> fmpq:
-        """Return how far a stable method's fitted values move, for each unit of relative rounding error."""
-        # Rounding a column turns the span by its condition number. An SVD also spreads a long column's error over
-        # the short ones. Only the sum is granted: the product is what the normal equations lose on offset data.
-        numbers = self.conditioning(model)
-        return numbers.scaled * self.scale + numbers.units * root(self._square(-1))
+    def _allowed(self, sensitivity: Number) -> Number:
+        return min(self.widest, self.tolerance * (self.scale + sensitivity / _COVERED))
 
-    def distance(self, model: Model, slopes: tuple[Number, ...] = ()) -> Number:
-        """Return how far the fitted values of `model` may be from the exact ones, given the returned `slopes`."""
+    def _sensitivity(self, model: Model, slopes: Sequence[Number]) -> Number:
+        """Return how far a stable method's fitted values move, for each unit of relative rounding error."""
+        numbers = self.conditioning(model)
+        # Rounding a column turns the span by its condition number. An SVD also spreads a long column's error over
+        # the short ones. The two are added: their product, which is about `raw`, is what the normal equations lose
+        # on offset data. An SVD loses a small share of that product on about one such problem in a thousand.
+        spill = min(numbers.raw / 1000, 1000 * _COVERED)
         # Where many solutions exist, a right one can have large terms that cancel, and each of them was rounded.
         terms = sum(root(slope**2 * self._square(j)) for j, slope in enumerate(slopes) if slope)
-        return min(self.widest, self.tolerance * (self.scale + (self._sensitivity(model) + terms) / _COVERED))
+        return (numbers.scaled + spill) * self.scale + numbers.units * root(self._square(-1)) + terms
+
+    def distance(self, model: Model, slopes: Sequence[Number] = ()) -> Number:
+        """Return how far the centred fitted values of `model` may be from the exact ones, given returned `slopes`."""
+        return self._allowed(self._sensitivity(model, slopes))
+
+    def shift(self, model: Model, slopes: Sequence[Number]) -> Number:
+        """Return how far the fitted values may be from the exact ones along the column of ones."""
+        # On offset data an SVD can lose the whole product in the intercept, while its slopes stay accurate.
+        return self._allowed(self._sensitivity(model, slopes) + self.conditioning(model).raw * self.scale)
 
     def of_squares(self, rss: Number, distance: Number) -> Number:
         """Return how far a computed RSS may be from `rss`, if the fitted values may be `distance` away."""

@@ -41,11 +41,12 @@ def assert_lasso(
     costs = [level * weight * abs(slope) for weight, slope in zip(point.weights, returned.slopes)]
     waste = sum(costs) - dot(returned.slopes, products_with_residual(problem, slopes))
     apart = returned.squared_distance(slopes)
-    if apart > point.allowed**2 or waste > point.allowed * point.call.allowance.scale:
+    if point.bad_intercept or apart > point.allowed**2 or waste > point.allowed * point.call.allowance.scale:
+        above = (apart + point.call.allowance.rows * returned.mean_residual**2) / 2 + waste
         parts = [
             f"These coefficients do not minimise RSS/2 + λ·|coef|₁ at λ = {roughly(level, 10)}.",
             _broken_condition(point, level, signed=True),
-            f"The objective is {roughly(apart / 2 + waste)} above its minimum.",
+            f"The objective is {roughly(above)} above its minimum.",
             too_far(apart, point.allowed) * (apart > point.allowed**2),
         ]
         raise point.failure(" ".join(filter(None, parts)), exact, _knots(exact))
@@ -78,8 +79,8 @@ def assert_lar(
 def _broken_condition(point: Point, level: Number, signed: bool) -> str | None:
     """Return the first condition on the returned residual that fails by more than rounding."""
     returned, names = point.returned, point.problem.names
-    if fault := returned.bad_intercept(point.allowed):
-        return fault
+    if point.bad_intercept:
+        return point.bad_intercept
     for j in (*point.support, *(j for j in point.live if j not in point.support)):
         product, bound, slope = returned.products[j], level * point.weights[j], returned.slopes[j]
         if j not in point.support:

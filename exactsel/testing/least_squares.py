@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from exactsel.exact.printing import show
 from exactsel.regression.names import INTERCEPT
 from exactsel.regression.problem import Problem
 from exactsel.testing.allowance import TOLERANCE, Allowance
-from exactsel.testing.failure import Call, roughly, shown
+from exactsel.testing.failure import Call, roughly
 from exactsel.testing.returned import Returned, in_column_order, too_far
 
 
@@ -24,19 +25,19 @@ def assert_least_squares(problem: Problem, coef: Any, intercept: Any = 0, *, tol
     returned, solution = Returned.of(call), problem.solve(problem.full)
     exact = dict(zip(solution.basis, solution.slopes))
     excess = returned.squared_distance([exact.get(j, 0) for j in problem.full])
-    if excess <= (allowance.tolerance * allowance.scale) ** 2:
+    allowed, off_centre = allowance.distance(problem.full, returned.slopes), returned.bad_intercept(problem.full)
+    causes = [off_centre] if off_centre else []
+    if excess > allowed**2:
+        causes += [_correlated(returned), too_far(excess, allowed)]
+    if not causes:
         return
-    allowed = allowance.distance(problem.full, returned.slopes)
-    if excess <= allowed**2:
-        return
-    fit, least = problem.fit(), problem.scored(problem.full).inner_rss
-    cause = returned.bad_intercept(allowed) or _correlated(returned)
+    fit, above = problem.fit(), excess + allowance.rows * returned.mean_residual**2
     others = "\n\nThe columns are dependent, so any coefficients with the same fitted values would pass." * bool(
         fit.aliased
     )
     raise call.failure(
-        f"These are not least-squares coefficients. {cause} The RSS is {roughly(excess)} above the least, which is "
-        f"{shown(least)}. {too_far(excess, allowed)}",
+        f"These are not least-squares coefficients. {' '.join(causes)} "
+        f"The RSS is {roughly(above)} above its minimum, {show(fit.rss)}.",
         returned.beside(fit.coefficients, fit.coefficients.get(INTERCEPT)) + others,
         model=problem.full,
     )

@@ -32,7 +32,7 @@ def assert_omp(
     point = Point("assert_omp", problem, coef, scale, tolerance, size=size, intercept=intercept)
     if len(point.support) > size:
         cause: str | None = f"{len(point.support)} coefficients are nonzero, and each step adds only one."
-    elif not (cause := point.returned.bad_intercept(point.allowed) or _not_refitted(point)):
+    elif not (cause := point.bad_intercept or _not_refitted(point)):
         stuck = dead_end(_Stage(frozenset(), point, size, (), point.empty), _Stage.onward, _Stage.arrived)
         cause = stuck.why_stuck() if stuck else None
     if cause:

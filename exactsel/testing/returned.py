@@ -80,14 +80,14 @@ class Returned:
         return tuple(j for j, (slope, size) in enumerate(sizes) if slope and not 0 < abs(slope) * size <= negligible)
 
     def squared_distance(self, slopes: Sequence[Number]) -> Number:
-        """Return it between the returned fitted values and those of `slopes` with their best intercept."""
+        """Return it between the returned fitted values and those of `slopes`, centred if there is an intercept."""
         gaps = [mine - theirs for mine, theirs in zip(self.slopes, slopes)]
-        centred = dot(gaps, [dot(row, gaps) for row in self.problem.gram.entries[:-1]])
-        return centred + self.call.allowance.rows * self.mean_residual**2
+        return dot(gaps, [dot(row, gaps) for row in self.problem.gram.entries[:-1]])
 
-    def bad_intercept(self, allowed: Number) -> str | None:
-        """Return what is wrong if the residuals do not sum to zero."""
-        if self.call.allowance.rows * self.mean_residual**2 <= allowed**2:
+    def bad_intercept(self, model: Model) -> str | None:
+        """Return what is wrong if the residuals of a fit on `model` do not sum to zero."""
+        allowance = self.call.allowance
+        if not self.mean_residual or allowance.rows * self.mean_residual**2 <= allowance.shift(model, self.slopes) ** 2:
             return None
         hint = " If the code fits an intercept, pass it as intercept=." * (not self.intercept)
         return f"With an intercept the residuals must have mean 0, but it is {roughly(self.mean_residual)}.{hint}"

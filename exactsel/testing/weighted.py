@@ -32,6 +32,7 @@ class Point:
         floor = allowance.scale * (scale == "unit") / 2 ** (ROOT_BITS // 2)
         self.allowed = max(floor, allowance.distance(self.returned.support(), self.returned.slopes))
         self.support = self.returned.support(self.allowed)
+        self.bad_intercept = self.returned.bad_intercept(self.returned.support())
 
     @cached_property
     def margins(self) -> list[Number]:

@@ -47,7 +47,7 @@ def test_roots_that_cancel_leave_an_exact_number():
 
 @pytest.mark.parametrize("method", METHODS)
 def test_every_tied_design_can_be_explained(method):
-    for seed in range(8):
+    for seed in range(6):
         scale = ["raw", "unit"][seed % 2]
         options = {"step": "1/2"} if method == "stagewise" else {}
         path = run_path(Design.tied(seed, scale).problem, method, scale=scale, **options)

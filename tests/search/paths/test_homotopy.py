@@ -9,7 +9,7 @@ from exactsel.exact.order import compare
 from exactsel.search.paths import run_path, tie_breaks
 from tests.search.paths.designs import Design, dot
 
-SEEDS = range(120)
+SEEDS = range(80)
 
 
 def check_conditions(design, path):

@@ -76,7 +76,7 @@ def _all() -> list[Case]:
               [1, 0, 0, 0], [0.5, 0.5, 0.5, 0.5], [0, 0, 0, 1], [4, -3, -2, 1], intercept=False),
         _case("lasso-tie", "Two columns join the path at once.", "ties orthogonal",
               [1, 0, 0], [0, 1, 0], [2, 2, 1], intercept=False),
-        _case("lasso-tie-sign", "Two columns tie at the start, and the lasso may take only one.", "",
+        _case("lasso-tie-sign", "All three columns tie at the start, and the lasso may take only x2.", "",
               [-2, -2, 2, -1], [0, 2, -1, 0], [0, -2, 2, 0], [-2, 2, 0, 4], intercept=False),
         _case("sign-change", "A coefficient reaches zero: the lasso drops it, and LAR goes on.", "",
               *crossing, intercept=False),

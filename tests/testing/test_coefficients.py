@@ -1,6 +1,7 @@
 """The assertions for least squares, OMP, LAR and the lasso."""
 
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -150,7 +151,7 @@ def test_omp_passes_exactly_what_some_tie_break_gives(rows, intercept, scale):
 def levels(path):
     """Return a few penalties: above the start, at knots, and between them."""
     knots = [float(step.penalty) for step in path.steps]
-    return [knots[0] + 1, *knots[1:], *((a + b) / 2 for a, b in zip(knots, knots[1:]))]
+    return [knots[0] + 1, *knots[1:], *((a + b) / 2 for a, b in pairwise(knots))]
 
 
 @few

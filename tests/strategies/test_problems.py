@@ -1,0 +1,124 @@
+from fractions import Fraction
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, find, given, settings
+from hypothesis.errors import InvalidArgument
+from hypothesis.vendor.pretty import pretty
+
+import exactsel as xs
+from exactsel import Problem, strategies
+
+SWITCHES = ["ties", "orthogonal", "suppressor", "perfect_fit", "dependent", "wide", "badly_scaled", "large_offset"]
+CONTRADICTORY = [{"orthogonal", other} for other in ("suppressor", "dependent", "wide")]
+
+
+def drawn(strategy, count):
+    found = []
+    settings(max_examples=count, suppress_health_check=[HealthCheck.too_slow])(
+        given(strategy)(lambda p: found.append(p))
+    )()
+    return found
+
+
+def structures(problem):
+    """Return the structures of a problem, judged from its doubles."""
+    X, y = problem.to_numpy()
+    (rows, count), lengths = X.shape, np.linalg.norm(X, axis=0)
+    data = np.array([[Fraction(value) for value in row] for row in np.column_stack([X, y])])
+    data = data - data.sum(axis=0) / rows * problem.intercept
+    gram, fit = data.T @ data, problem.fit()
+    found = {
+        "ties": any(step.ties for search in (xs.forward, xs.backward) for step in search(problem, "rss+0k").steps),
+        "orthogonal": not any(gram[i, j] for i, j in combinations(range(count), 2)),
+        "suppressor": any(not gram[i, -1] and gram[i, j] * gram[j, -1] for i in range(count) for j in range(count)),
+        "perfect_fit": fit.rss == 0,
+        "dependent": fit.rank < min(rows, count + problem.intercept),
+        "wide": count > rows,
+        "badly_scaled": any(length and not 1e-5 < length < 1e7 for length in lengths),
+        "large_offset": any(abs(x.mean()) > 1e4 * x.std() > 0 for x in X.T),
+    }
+    return {name for name, present in found.items() if present}
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("name", SWITCHES)
+@pytest.mark.parametrize("setting", [True, False])
+def test_a_switch_is_obeyed_and_every_value_is_a_double(name, setting, intercept):
+    for problem in drawn(strategies.problems(intercept=intercept, **{name: setting}), 8):
+        X, y = problem.to_numpy()
+        assert (name in structures(problem)) == setting and problem.intercept == intercept
+        assert [*map(Fraction, X.flat), *map(Fraction, y)] == [*problem.X, *problem.y]
+
+
+@pytest.mark.parametrize("pair", [pair for pair in combinations(SWITCHES[:6], 2) if {*pair} not in CONTRADICTORY])
+def test_structures_combine(pair):
+    assert all({*pair} <= structures(problem) for problem in drawn(strategies.problems(**dict.fromkeys(pair, True)), 5))
+
+
+def test_the_default_mixes_the_well_conditioned_structures():
+    found = [structures(problem) for problem in drawn(strategies.problems(), 60)]
+    assert set().union(*found) == {"ties", "orthogonal", "suppressor", "perfect_fit"} and set() in found
+
+
+def test_every_path_meets_a_demanded_tie_and_none_meets_a_forbidden_one():
+    for ties in (True, False):
+        for problem in drawn(strategies.problems(intercept=False, ties=ties, perfect_fit=False), 12):
+            steps = xs.lar(problem, scale="raw").steps
+            assert any(len(step.chosen) > 1 for step in steps) == ties or (ties and steps[-1].size < len(problem.names))
+
+
+@pytest.mark.parametrize(("rows", "predictors"), [((3, 3), (2, 2)), ((6, 7), (1, 1)), ((150, 200), (12, 14))])
+def test_bounds_are_obeyed(rows, predictors):
+    bounds = dict(zip(["min_rows", "max_rows", "min_predictors", "max_predictors"], [*rows, *predictors]))
+    for problem in drawn(strategies.problems(**bounds), 5):
+        assert rows[0] <= problem.rows <= rows[1] and predictors[0] <= len(problem.names) <= predictors[1]
+
+
+@pytest.mark.parametrize("options", [{}, {"ties": True}, {"ties": False}, {"suppressor": True}, {"wide": True}])
+def test_examples_shrink_to_a_few_rows_of_small_integers(options):
+    problem = find(strategies.problems(**options), lambda problem: True)
+    assert problem.rows <= 4 and all(value in range(-2, 3) for value in [*problem.X, *problem.y])
+
+
+def test_hypothesis_prints_an_example_as_code():
+    problem = drawn(strategies.problems(intercept=False, badly_scaled=True), 5)[-1]
+    again = eval(pretty(problem), {"Problem": Problem})
+    assert (again.X, again.y, again.intercept) == (problem.X, problem.y, False)
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"orthogonal": True, "suppressor": True}, "orthogonal=True contradicts suppressor=True"),
+        ({"dependent": True, "ties": False}, "dependent=True contradicts ties=False"),
+        ({"wide": True, "perfect_fit": False}, "needs dependent=True"),
+        ({"orthogonal": True, "large_offset": True, "intercept": False}, "needs intercept=True"),
+        ({"wide": True, "min_rows": 5, "max_predictors": 5}, "Raise max_predictors"),
+        ({"max_rows": 3, "min_predictors": 4}, "pass wide=True"),
+        ({"min_rows": 5, "max_rows": 4}, "max_rows must be a whole number of at least 5"),
+        ({"max_predictors": 10**6}, "the limit is"),
+        ({"ties": "yes"}, "True, False or None"),
+    ],
+)
+def test_an_impossible_request_is_refused_at_once(options, words):
+    with pytest.raises(InvalidArgument, match=words):
+        strategies.problems(**options)
+
+
+@pytest.mark.parametrize("fails", ["forward", "backward", "both"])
+def test_counterexamples_miss(fails):
+    for problem in drawn(strategies.counterexamples(fails), 6):
+        assert xs.compare(problem).missed == (("forward", "backward") if fails == "both" else (fails,))
+
+
+def test_counterexamples_shrink():
+    problem = find(strategies.counterexamples(), lambda problem: True)
+    assert problem.X.shape == (8, 3) and max(map(abs, [*problem.X, *problem.y])) < 20
+
+
+@pytest.mark.parametrize("options", [{"fails": "sideways"}, {"fails": "both", "max_predictors": 3}, {"criterion": "x"}])
+def test_impossible_counterexamples_are_refused_at_once(options):
+    with pytest.raises(InvalidArgument):
+        strategies.counterexamples(**options)

@@ -1,0 +1,73 @@
+"""Planted bugs are caught, sound code is not, and a failure can be repeated from its message."""
+
+from textwrap import dedent
+
+import numpy as np
+import pytest
+from hypothesis import Phase, given, settings
+
+from benchmarks import oracle_subjects as subjects
+from exactsel import Problem, strategies, testing
+from exactsel.testing import WrongAnswer
+
+
+@pytest.mark.parametrize(("check", "options"), subjects.PLANTED.values(), ids=list(subjects.PLANTED))
+def test_a_planted_bug_is_caught(check, options):
+    @settings(max_examples=100, phases=[Phase.generate], report_multiple_bugs=False)
+    @given(strategies.problems(**options))
+    def test(problem):
+        check(problem)
+
+    with pytest.raises(WrongAnswer):
+        test()
+
+
+@given(strategies.problems(dependent=None, wide=None, badly_scaled=None, large_offset=None))
+def test_sound_code_raises_no_alarm(problem):
+    subjects.check_solver(problem)
+    subjects.check_forward(problem, -1)
+    subjects.check_backward(problem)
+    subjects.check_exhaustive(problem, -1)
+
+
+FIELD = {
+    "ID": [1, 2, 3, 4, 5, 6],
+    "soil": list("abcabc"),
+    "it's": ["1/3", 0.1, 2, "sqrt(2)", 0, 1],
+    "t": [1, 5, 2, 2, 7, 4],
+}
+
+
+@pytest.mark.parametrize(
+    ("assertion", "problem", "returned", "options"),
+    [
+        (testing.assert_least_squares, "badly-scaled", np.array([1.0, np.nan, 2]), {"intercept": np.float64(1)}),
+        (testing.assert_least_squares, "nearly-dependent", [0.5, 0.5], {"tolerance": 1e-6}),
+        (testing.assert_lasso, "sign-change", np.zeros(3), {"penalty": "1/3", "scale": "unit"}),
+        (testing.assert_lar, "wide", np.ones(5), {"penalty": np.float64(0.5)}),
+        (testing.assert_omp, "omp-suppressor", {"x1": 4}, {"size": 2}),
+        (testing.assert_backward, "backward-misses", np.array([True, False, False]), {"size": 1}),
+        (testing.assert_stepwise, "plain", set(), {"enter": 0.5}),
+        (testing.assert_best_subset, {"sigma2": 0.1, "force": "ID"}, ["ID"], {"criterion": "cp"}),
+        (testing.assert_forward, {"factors": "together"}, ["it's", "soil"], {"criterion": "aic", "stop": "first"}),
+    ],
+)
+def test_the_code_in_a_failure_repeats_it(assertion, problem, returned, options):
+    if isinstance(problem, str):
+        problem = testing.cases(problem)[0]
+    else:
+        problem = Problem(FIELD, "t", predictors=["ID", "soil", "it's"], **problem)
+    with pytest.raises(WrongAnswer) as first:
+        assertion(problem, returned, **options)
+    code, names = dedent(str(first.value).partition("To reproduce:\n")[2]), {}
+    with pytest.raises(WrongAnswer) as second:
+        exec(code, names)
+    assert (names["problem"].X, names["problem"].y) == (problem.X, problem.y)
+    assert problem.groups or str(first.value) == str(second.value)
+
+
+def test_a_large_problem_is_cut_short():
+    values = np.random.default_rng(1).integers(-9, 9, size=(500, 21))
+    with pytest.raises(WrongAnswer, match="the start of 500 rows and 20 predictors") as failure:
+        testing.assert_least_squares(Problem(values[:, 1:], values[:, 0]), np.ones(20))
+    assert len(str(failure.value).splitlines()) < 70

@@ -74,6 +74,7 @@ def _search(
     # A dependent model can outscore the lowest RSS of its size. Dropping its aliased columns keeps that score,
     # so the smaller sizes cover it, unless those columns cannot leave their factor.
     by_rank = any(len(unit) > 1 for unit in whole.units)
+    widens = problem.criterion.penalty is None  # whether aliased columns can be added at no cost in score
     if few or not _can_prune(problem):
         standings = Standings(top, by_rank)
         if few:
@@ -81,7 +82,7 @@ def _search(
                 _offer(problem, standings, state)
         else:
             drive(Enumeration(most, partial(_offer, problem, standings)), Subtree(whole.root, (), whole.units), watch)
-        dependent = most > 0 and problem.scored(problem.full).slopes < len(problem.names)
+        dependent = most > 0 and widens and problem.scored(problem.full).slopes < len(problem.names)
     else:
         relations = dependencies(whole)
         aliased = len(whole.root.aliased) + len(relations)
@@ -94,7 +95,7 @@ def _search(
     # The best score is among the best of each size and rank.
     ranked = [leaders for leaders in standings.of_rank.values() if leaders.kept]
     selection, unsettled = choose([_step(problem, of) for of in ranked] if len(ranked) > len(steps) else steps)
-    if selection and dependent and problem.criterion.penalty is None:
+    if selection and dependent and widens:
         tied = [selection.model, *selection.tied]
         wider = chain(*(islice(_same_span(problem, model, most), limits.TIES + 1) for model in tied))
         selection = with_ties(selection, [*tied, *wider], selection.more_ties)

@@ -31,6 +31,9 @@ class Walk(Protocol):
     def threads(self) -> int:
         """How many calls of `step` may run at once."""
 
+    def scout(self) -> None:
+        """Find good models of every size, without which an estimate of the work would be far too high."""
+
     def step(self, node: Any, budget: int, /) -> tuple[int, Sequence[Node]]:
         """Walk below `node` for about `budget`. Return the work done and the nodes left, the most promising first.
 
@@ -102,7 +105,10 @@ def drive(walk: Walk, root: Node, watch: Watch, patience: float = inf, until: fl
                     budget = 2 * budget if seconds <= _SLICE else budget // 2 + 1
             elapsed = perf_counter() - began
             if looking and not running:
+                if expected == inf:
+                    walk.scout()
                 expected, look = work + _estimate(walk, nodes, budget // 400, elapsed / 10), 3 * elapsed
+                began = perf_counter() - elapsed
                 if elapsed * (expected - work) > patience * work:
                     return False
             if work < expected < inf:

@@ -5,12 +5,16 @@ from typing import Any
 
 from exactsel.errors import InputError, Undetermined, one_of
 from exactsel.regression.criteria import Criterion
+from exactsel.regression.descent import Descent
+from exactsel.regression.gram import Gram
 from exactsel.regression.problem import Problem
 from exactsel.search.listed import choose_listed, search_by_size
-from exactsel.search.moves import by_tie_rule, changed, lowest_rss, open_moves, scored, size_limit
+from exactsel.search.moves import State, by_tie_rule, changed, lowest_rss, open_moves, scored, size_limit
 from exactsel.search.results import Move, Search, Step, best_scoring
 from exactsel.search.stepwise import walk_by_tests
 from exactsel.search.thresholds import thresholds_of
+
+_WIDE = 32  # predictors, from which a `Descent` is quicker than a `Tableau`
 
 
 def forward(
@@ -81,7 +85,10 @@ def _greedy(method: str, problem: Problem, max_size: int | None, stop: str) -> S
 
 def _path(problem: Problem, adding: bool, most: int) -> Iterator[Step]:
     free = {column for unit in problem.units for column in unit}
-    state = problem.source.state(problem.forced if adding else problem.full, keep=free)
+    state: State | None = None
+    if not adding and _WIDE <= len(free) == len(problem.units) and isinstance(problem.source, Gram):
+        state = Descent.start(problem.source.empty, problem.full) if problem.source.possible else None
+    state = state or problem.source.state(problem.forced if adding else problem.full, keep=free)
     yield Step.of(scored(problem, state))
     while moves := open_moves(problem, state, adding, most):
         tied = best_moves(moves)

@@ -6,6 +6,7 @@ from collections import defaultdict
 from exactsel import limits
 from exactsel.exact.surd import Number
 from exactsel.regression.names import Model
+from exactsel.regression.tableau import Tableau
 from exactsel.search.ceilings import Ceilings
 
 
@@ -53,6 +54,10 @@ class Standings:
             self.of_rank[len(model), rank].offer(value, model, rank)
         if self.ceilings and value == self.of_size[len(model)].kept[0][0]:
             self.ceilings.meet(value, len(model), rank)
+
+    def meet(self, state: Tableau) -> None:
+        """Offer a model by its RSS."""
+        self.offer(state.rss, state.model, state.rank)
 
     def _keepers(self, size: int, rank: int) -> list[Leaders]:
         return [self.of_size[size], self.of_rank[size, rank]] if self.by_rank else [self.of_size[size]]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from exactsel.errors import InputError, Undetermined, whole_number
 from exactsel.exact.surd import Number
+from exactsel.regression.descent import Descent
 from exactsel.regression.listing import Listing, Lookup
 from exactsel.regression.names import Model
 from exactsel.regression.problem import Problem
@@ -11,7 +12,7 @@ from exactsel.regression.scored import Scored
 from exactsel.regression.tableau import Tableau
 from exactsel.search.results import AnyScored, Move
 
-State = Tableau | Lookup
+State = Tableau | Descent | Lookup
 
 
 def size_limit(problem: Problem, max_size: int | None) -> int:

@@ -77,17 +77,17 @@ def _drop_exactly(part: Part, sizes: Collection[int], standings: Standings, watc
         return True
     full = part.root.move(part.columns, keep=part.columns)
     if len(full.model) in sizes:
-        standings.offer(full.rss, full.model, full.rank)
-    return drive(BranchAndBound(sizes, standings), Subtree(full, (), part.units, full.rss), watch, patience)
+        standings.meet(full)
+    start = Subtree(full, (), part.units, full.rss)
+    return drive(BranchAndBound(start, sizes, standings), start, watch, patience)
 
 
 def _by_adding(part: Part, sizes: Collection[int], standings: Standings, watch: Watch) -> None:
     root = part.root
-    standings.offer(root.rss, root.model, root.rank)
+    standings.meet(root)
     if not (larger := [size for size in sizes if size > len(root.model)]):
         return
     if rounded := for_adding(root, part.columns, max(larger) - len(root.model)):
         Sieve(rounded, root, part.units, larger, standings, adding=True).run(watch, inf)
     else:
-        walk = Enumeration(max(larger), lambda state: standings.offer(state.rss, state.model, state.rank))
-        drive(walk, Subtree(root, (), part.units), watch)
+        drive(Enumeration(max(larger), standings.meet), Subtree(root, (), part.units), watch)

@@ -47,6 +47,10 @@ class _ExactWalk(ABC):
     def visit(self, subtree: Subtree) -> list[Subtree]:
         """Deal with the top of a subtree, and return what lies below it, the most promising first."""
 
+    @abstractmethod
+    def scout(self) -> None:
+        """As in `Walk`."""
+
     def step(self, subtree: Subtree, budget: int) -> tuple[int, list[Subtree]]:
         left, work = [subtree], 0
         while left and work <= budget:
@@ -62,6 +66,9 @@ class Enumeration(_ExactWalk):
     def __init__(self, most: int, meet: Callable[[Tableau], None]) -> None:
         self.most, self.meet = most, meet
 
+    def scout(self) -> None:
+        """Do nothing, since the work does not depend on what has been found."""
+
     def visit(self, subtree: Subtree) -> list[Subtree]:
         self.meet(node := subtree.root())
         return _additions(node, subtree.free, self.most)
@@ -75,8 +82,16 @@ class BranchAndBound(_ExactWalk):
     Standings by rank need a tree in which no free column is aliased, or stands in for one that is.
     """
 
-    def __init__(self, sizes: Collection[int], standings: Standings) -> None:
-        self.sizes, self.standings = sizes, standings
+    def __init__(self, start: Subtree, sizes: Collection[int], standings: Standings) -> None:
+        self.start, self.sizes, self.standings = start, sizes, standings
+
+    def scout(self) -> None:
+        """Offer the models along the path of backward elimination, and their neighbours."""
+        node, units = self.start.root(), list(self.start.free)
+        while units and len(node.model) > min(self.sizes):
+            self.visit(Subtree(node, (), units, node.rss))
+            units.remove(cheapest := min(reversed(units), key=node.peek))
+            node = Subtree(node, cheapest, units).root()
 
     def visit(self, subtree: Subtree) -> list[Subtree]:
         parent, dropped, units, floor = subtree

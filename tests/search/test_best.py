@@ -1,9 +1,9 @@
-from math import comb
+from math import comb, inf
 
 import pytest
 
 from exactsel import InputError, Problem, best_subset, limits
-from exactsel.search import plan, trees
+from exactsel.search import driver, plan, trees
 from exactsel.search.filter import sieve
 from tests import reference
 from tests.search.subsets import KINDS, answer, hard, mix, orthogonal, outline
@@ -120,3 +120,15 @@ def test_press_is_enumerated_in_slices(monkeypatch):
     problem = hard("ordinary", 2, 5, criterion="press")
     monkeypatch.setattr(trees.Enumeration, "budget", 3)
     assert answer(monkeypatch, "planned", problem, top=2) == answer(monkeypatch, "enumerating", problem, top=2)
+
+
+@pytest.mark.parametrize("walk", WALKS)
+@pytest.mark.parametrize("kind", ["near ties", "small integers"])
+def test_scouting_and_estimating_change_no_result(monkeypatch, kind, walk):
+    problem = hard(kind, 6, factors=1, criterion="rss+2k")
+    expected = answer(monkeypatch, "enumerating", problem, top=2, max_size=7)
+    monkeypatch.setattr(driver, "_FIRST_LOOK", 0)
+    monkeypatch.setattr(driver, "_LONG", inf)
+    monkeypatch.setattr(sieve.Sieve, "budget", 20)
+    monkeypatch.setattr(trees.BranchAndBound, "budget", 2)
+    assert answer(monkeypatch, walk, problem, top=2, max_size=7) == expected

@@ -14,9 +14,12 @@ from exactsel.search.driver import Watch, drive
 from exactsel.search.filter import engines, kernel
 from exactsel.search.filter.margin import Rounded
 from exactsel.search.leaders import Standings
-from exactsel.search.trees import every_subset
+from exactsel.search.trees import Enumeration, Subtree
 
 _PLAIN_SECONDS = 0.4  # a search that lasts longer is worth the loading of Numba
+_WIDE = 45  # columns, from which a search by dropping is seldom over at once
+_STRIDE = 4  # depths between the starts of two scouting walks
+_EXACT_COST = 1000  # compiled nodes in the time of one exact node
 _CROWD = 10_000  # near ties of one size that are always too many
 
 
@@ -60,11 +63,15 @@ class Sieve:
 
     def run(self, watch: Watch, patience: float) -> bool:
         """Offer the standings every model that may be wanted. Return False, as `drive` does, if out of patience."""
-        plain = not engines.can_compile()
-        until = inf if plain else -inf if engines.is_loaded() else watch.began + _PLAIN_SECONDS
-        done = drive(self, self.start, watch, patience, until)
-        if not done and not plain:
-            self._use(engines.fastest(), self.tree.limit)
+        done, wide = False, len(self.columns) >= _WIDE and not self.adding
+        if engines.can_compile():
+            if not (wide or engines.is_loaded()):
+                done = drive(self, self.start, watch, patience, until=watch.began + _PLAIN_SECONDS)
+            if not done:
+                self._use(engines.fastest(), self.tree.limit)
+        if not done:
+            if wide and self.standings.ceilings:
+                self.scout()
             done = drive(self, self.start, watch, patience)
         if self.standings.ceilings:
             self._follow_standings(self.sizes)
@@ -89,18 +96,43 @@ class Sieve:
     def threads(self) -> int:
         return self.engine.threads
 
-    def step(self, branch: Branch, budget: int) -> tuple[int, list[Branch]]:
+    def scout(self) -> None:
+        """Search a little way below the best model that is known at every few depths, from the top down."""
+        if self.adding:
+            return
+        width, budget = len(self.columns), self.budget // (10 if self.engine is engines.PLAIN else 1)
+        every_size = range(len(self.fixed), len(self.fixed) + width)
+        guide = Sieve(self.rounded, self.root, self.units, every_size, Standings(1), adding=False)
+        guide._use(self.engine, guide.tree.limit)
+        path: Model = ()
+        while len(path) < width:
+            branch = Branch(path, sorted({*range(width)} - {*path}))
+            guide.step(branch, budget)
+            if len(path) < max(self.sizes):
+                self.step(branch, budget)
+            deeper = sorted(depth for depth, kept in guide.kept.items() if kept and depth > len(path))
+            if not deeper:
+                return
+            kept = guide.kept[deeper[:_STRIDE][-1]]
+            path = min(kept, key=kept.__getitem__)
+
+    def step(self, branch: Branch | Subtree, budget: int) -> tuple[int, Sequence[Branch | Subtree]]:
         engine, tree = self.engine, self.tree
+        if isinstance(branch, Subtree):
+            dearer = _EXACT_COST // (30 if engine is engines.PLAIN else 1)
+            with self._lock:
+                work, rest = Enumeration(max(self.sizes.values()), self.standings.meet).step(branch, budget // dearer)
+            return work * dearer, rest
         if not hasattr(self._stacks, "own"):
             self._stacks.own = engine.stack(len(self.columns), len(tree.limit) - 1)
         path, free = engine.array(branch.path, int), engine.array(branch.free, int)
         work, numbers = engine.walk(tree, self._stacks.own, path, free, budget)
-        left, depths = [], set()
+        left, depths = list[Branch | Subtree](), set()
         with self._lock:
             for low, high, found in _records(numbers):
                 depth = len(found.path)
                 if high == inf:
-                    self._enumerate(found)
+                    left += self._exactly(found)
                 elif found.free:
                     left.append(found)
                 elif low <= tree.limit[depth]:
@@ -114,8 +146,7 @@ class Sieve:
             if low <= self.tree.limit[depth]:
                 gone = set(path)
                 chosen = [column for i, column in enumerate(self.columns) if (i in gone) == self.adding]
-                state = self.root.move(chosen, keep=())
-                self.standings.offer(state.rss, state.model, state.rank)
+                self.standings.meet(self.root.move(chosen, keep=()))
 
     def _rank(self, size: int) -> int:
         return size - len(self.root.aliased)
@@ -155,15 +186,13 @@ class Sieve:
             elif (cutoff := self.standings.cutoff(size, self._rank(size))) is not None:
                 limit[depth] = min(limit[depth], self.rounded.loss(cutoff))
 
-    def _enumerate(self, branch: Branch) -> None:
-        """Offer every model at and below a node whose columns floating point cannot tell from dependent ones."""
+    def _exactly(self, branch: Branch) -> list[Subtree]:
+        """Return the models at and below a node whose columns floating point cannot tell from dependent ones."""
         begun = {self.unit_of[i] for i in branch.path}
+        added = tuple(column for i in sorted(begun) for column in self.units[i])
+        room = max(self.sizes) - len(added)
         later = [self.units[i] for i in sorted({self.unit_of[i] for i in branch.free} - begun)]
-        added, most = [column for i in sorted(begun) for column in self.units[i]], max(self.sizes.values())
-        later = [unit for unit in later if len(self.fixed) + len(added) + len(unit) <= most]
-        for state in every_subset(self.root.move(added, keep={c for unit in later for c in unit}), later, most):
-            if len(state.model) <= most:
-                self.standings.offer(state.rss, state.model, state.rank)
+        return [Subtree(self.root, added, [unit for unit in later if len(unit) <= room])] * (room >= 0)
 
 
 def _records(numbers: list[float]) -> Iterator[tuple[float, float, Branch]]:

@@ -41,4 +41,4 @@ WORKBOOK_BYTES = 300_000_000  # of a workbook, unpacked
 SHEET_CELLS = 10_000_000  # from A1 to a sheet's farthest value
 COLUMN_BITS = 4_000_000_000  # a column's rows times the bits of its common denominator
 DEFINITIONS = 1_000  # columns defined by formulas
-EXAM_PARTS = 20_000  # in all the versions of an exam together
+EXAM_PARTS = 10_000  # in all the versions of an exam together

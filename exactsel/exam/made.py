@@ -90,11 +90,14 @@ def make_exam(
             read = read_spec(read_toml(Path(spec))[0], Path(spec).parent, types)
         else:
             read = read_spec(parse_toml(template()) if spec is None else spec, Path(), types)
-        slots, chosen = list(read.slots), chosen or read.seed or fresh_seed()
+        slots, chosen = list(read.slots), chosen or read.seed
         for number in redraw:
+            if chosen is None:
+                raise InputError("to redraw one question, give the exam's seed, which is in its keys.csv.")
             if whole_number("the question to redraw", number, 1) > len(slots):
                 raise InputError(f"there is no question {number} to redraw; the last is {len(slots)}.")
             slots[number - 1] = replace(slots[number - 1], redraw=slots[number - 1].redraw + 1)
+        chosen = chosen or fresh_seed()
         columns = _columns(slots, chosen, count or read.versions, progress)
     filled = {f"{number:02}": row for number, row in enumerate(zip(*columns), 1)}
     made = tuple(Version(label, tuple(one.question for one in row)) for label, row in filled.items())

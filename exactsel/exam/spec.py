@@ -14,7 +14,7 @@ from exactsel.errors import InputError, LimitError, located, one_of, quoted, who
 from exactsel.exact.printing import exact_form
 from exactsel.exam import written
 from exactsel.exam.dealing import checked_seed
-from exactsel.exam.draft import SHOWS, QuestionType
+from exactsel.exam.draft import SHOWS, QuestionType, symbols
 from exactsel.exam.givens import Setting, Shown, own
 from exactsel.exam.model import FORMS, Form
 from exactsel.exam.questions import TYPES
@@ -40,7 +40,6 @@ _DATA_KEYS: dict[str, Any] = {
     "names": (list, str),
 }
 _RANGES = {"options": (2, written.MOST_OPTIONS), "decimals": (1, 3), "predictors": (2, limits.EXAM_PREDICTORS)}
-_RESERVED = ("none|no predictors", "none|no predictors|u[1-7]")  # names; the second are those in a recipe
 _LONGEST_TITLE, _LONGEST_NAME = 200, 60
 
 
@@ -222,54 +221,74 @@ def _part(kind: QuestionType, values: Mapping[str, Any], outer: Mapping[str, Any
 
 
 def _with_data(slot: Slot, values: Mapping[str, Any], top: Mapping[str, Any], folder: Path) -> Slot:
+    """Return the slot with its own data, or with what is needed to draw some."""
     kinds = [part.kind for part in slot.parts]
-    fewest = max(kind.fewest for kind in kinds)
     shows = [show for show in kinds[0].shows if all(show in kind.shows for kind in kinds)]
-    inherited = top.get("criterion")
-    if inherited and inherited.penalty is None and any(kind.penalised for kind in kinds):
-        inherited = None
-    criterion = values.get("criterion", inherited)
+    criterion = values.get("criterion") or _suited(top.get("criterion"), kinds)
     if "problem" in values:
-        if "predictors" in values:
-            raise InputError("predictors does not go with problem. Choose its columns with names = [...].")
         file = folder / values["problem"]
-        problem = load(file, predictors=values.get("names"), response=values.get("response"))
-        with located(str(file)):
-            usable = ["rss"] if isinstance(problem.source, Listing) else ["rss", "products", "data"]
-            show = _show(values, [show for show in shows if show in usable])
-            stated = problem.criterion if file.suffix.casefold() == ".toml" else criterion_named(kinds[0].criterion)
-            given = own(problem, show, criterion or _usable(stated))
-        slot, setting = replace(slot, show=show, given=given, file=file.resolve()), given.problem
-        count, criterion = len(setting.names), setting.criterion
+        show, given = _own_data(file, values, kinds, shows, criterion)
+        slot = replace(slot, show=show, given=given, file=file.resolve())
+        count, criterion = len(given.problem.names), given.problem.criterion
     else:
-        names = [_plain("a name", name, _LONGEST_NAME) for name in name_list(values.get("names", []))]
-        count = values.get("predictors", len(names))
-        if names and len(names) != count:
-            raise InputError(f"predictors is {count}, but names has {len(names)}.")
-        show = _show(values, [show for show in shows if show != "plane" or count in (0, 2)])
-        usual = min(max(kind.predictors for kind in kinds), 4 if show == "rss" else 3)
-        count = count or (2 if show == "plane" else max(top.get("predictors", usual), fewest))
-        whole_number("the number of predictors", count, *_RANGES["predictors"])
-        response = _plain("response", values.get("response", "y"), _LONGEST_NAME)
-        names = names or [f"x{i + 1}" for i in range(count)]
-        if len({name.casefold() for name in [*names, response]}) <= count:
-            raise InputError("the predictors and the response must have different names.")
-        if taken := [name for name in [*names, response] if re.fullmatch(_RESERVED[show == "recipe"], name.casefold())]:
-            raise InputError(f"the name {quoted(taken[0])} already means something else in this question.")
-        # Eight rows of whole numbers have sums of squares in the hundreds, against which a penalty of 2 is nothing.
-        usual_criterion = "rss+40k" if (show, kinds[0].criterion) == ("data", "rss+2k") else kinds[0].criterion
-        criterion = criterion or criterion_named(usual_criterion)
-        slot = replace(slot, show=show, setting=Setting(tuple(names), response, criterion))
-    if count < fewest:
-        raise InputError(f"this type needs at least {fewest} predictors, and has {count}.")
-    if criterion.penalty is None and any(kind.penalised for kind in kinds):
-        raise InputError(f'this type needs a criterion such as "rss+2k", not {quoted(criterion.name)}.')
+        show, setting = _drawn_data(values, kinds, shows, criterion, top.get("predictors"))
+        slot = replace(slot, show=show, setting=setting)
+        count, criterion = len(setting.names), setting.criterion
+    for kind in kinds:
+        if count < kind.fewest:
+            raise InputError(f"{kind.name} needs at least {kind.fewest} predictors, and has {count}.")
+        if not _suited(criterion, [kind]):
+            raise InputError(f'{kind.name} needs a criterion such as "rss+2k", not {quoted(criterion.name)}.')
     return slot
+
+
+def _suited(criterion: Criterion | None, kinds: Sequence[QuestionType]) -> Criterion | None:
+    return None if criterion and criterion.penalty is None and any(kind.penalised for kind in kinds) else criterion
+
+
+def _own_data(
+    file: Path, values: Mapping[str, Any], kinds: Sequence[QuestionType], shows: list[str], criterion: Criterion | None
+) -> tuple[str, Shown]:
+    if "predictors" in values:
+        raise InputError("predictors does not go with problem. Choose its columns with names = [...].")
+    problem = load(file, predictors=values.get("names"), response=values.get("response"))
+    with located(str(file)):
+        usable = ["rss"] if isinstance(problem.source, Listing) else ["rss", "products", "data"]
+        show = _show(values, [show for show in shows if show in usable])
+        criterion = criterion or _suited(problem.criterion, kinds) or criterion_named(kinds[0].criterion)
+        return show, own(problem, show, _usable(criterion))
+
+
+def _drawn_data(
+    values: Mapping[str, Any],
+    kinds: Sequence[QuestionType],
+    shows: list[str],
+    criterion: Criterion | None,
+    inherited_count: int | None,
+) -> tuple[str, Setting]:
+    names = [_plain("a name", name, _LONGEST_NAME) for name in name_list(values.get("names", []))]
+    count = values.get("predictors", len(names))
+    if names and len(names) != count:
+        raise InputError(f"predictors is {count}, but names has {len(names)}.")
+    show = _show(values, [show for show in shows if show != "plane" or count in (0, 2)])
+    usual = inherited_count or min(max(kind.predictors for kind in kinds), 4 if show == "rss" else 3)
+    count = count or (2 if show == "plane" else max(usual, *(kind.fewest for kind in kinds)))
+    whole_number("the number of predictors", count, *_RANGES["predictors"])
+    response = _plain("response", values.get("response", "y"), _LONGEST_NAME)
+    names = names or symbols(range(count))
+    if len({name.casefold() for name in [*names, response]}) <= count:
+        raise InputError("the predictors and the response must have different names.")
+    reserved = "none|no predictors" + "|u[1-7]" * (show == "recipe")
+    if taken := [name for name in [*names, response] if re.fullmatch(reserved, name.casefold())]:
+        raise InputError(f"the name {quoted(taken[0])} already means something else in this question.")
+    # Eight rows of whole numbers have sums of squares in the hundreds, against which a penalty of 2 is nothing.
+    default = "rss+40k" if (show, kinds[0].criterion) == ("data", "rss+2k") else kinds[0].criterion
+    return show, Setting(tuple(names), response, criterion or criterion_named(default))
 
 
 def _show(values: Mapping[str, Any], usable: Sequence[str]) -> str:
     if not usable:
-        raise InputError("these givens cannot be shown in a way that settles this question.")
+        raise InputError("these givens do not settle this type of question, which needs data or inner products.")
     show: str = values.get("show", usable[0])
     if show not in usable:
         raise InputError(f"this question cannot show {quoted(show)}. It can show: {', '.join(usable)}.")

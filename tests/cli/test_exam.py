@@ -42,6 +42,7 @@ def test_list_names_every_type(run):
         (["--versions", 0], "at least 1"),
         (["--versions", 10**9], "the limit is 1,000"),
         (["--seed", "=1"], "a seed is"),
+        (["--redraw", 4], "give the exam's seed"),
         (["--list", "--versions", 2], "--versions does not go with --list"),
         (["absent.toml"], "absent.toml: cannot be read"),
         (["empty.toml"], "empty.toml: there is no [[question]]"),

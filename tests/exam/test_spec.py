@@ -159,7 +159,7 @@ def test_a_faulty_question_is_named_with_the_cause(question, message):
         ("models = '''model,rss\nnone,9\nx1,5\nx2,4'''", "lacks the RSS of some models"),
         ("models = '''size,rss\n0,9\n1,5\n2,4'''", "sizes and no predictors"),
         ("gram = '''a,b,y\n1,0.5,0.5\n0.5,1,0.2\n0.5,0.2,1'''", "correlations"),
-        ("data = 'crop.csv'\nforce = 1", "force"),
+        ("table = '''a,b,y\n1,2,1\n2,1,3\n3,6,2\n4,8,9'''\nforce = 'a'", "forces predictors"),
     ],
 )
 def test_an_own_problem_that_makes_no_fair_question(givens, message):

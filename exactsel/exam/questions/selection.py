@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from exactsel.exam.answers import slipped
-from exactsel.exam.draft import Draft, QuestionType, Scene, symbols
+from exactsel.exam.draft import Draft, QuestionType, Scene, Unfit, symbols
 from exactsel.exam.invention import possible_misses
 from exactsel.exam.model import Form
 from exactsel.exam.questions import common
@@ -94,6 +94,8 @@ def greedy(scene: Scene, method: str) -> Draft:
 def by_f_tests(scene: Scene) -> Draft:
     method, level = scene.settings["method"], scene.settings["f"]
     option = {"f_enter" if method == "forward" else "f_remove": level}
+    if not scene.problem.scored(scene.problem.full).known_rss:
+        raise Unfit("the full model fits perfectly, so its F statistics are not finite.")
     search = run_search(scene.problem, method, **option)
     scene.prefer(len(search.steps) > 1)
     verb, extreme, side = ("adds", "largest", "over") if method == "forward" else ("removes", "smallest", "under")

@@ -23,7 +23,8 @@ Wrong = Iterator[tuple[Expr, str]]
 
 def _value(quantity: Quantity) -> Expr:
     if quantity.value is None or not quantity.value.is_finite:
-        raise Unfit(f"the {quantity.label} of {quantity.problem.label(quantity.model)} is not a finite number.")
+        about = f"the {quantity.label} of {quantity.problem.label(quantity.model)} is not a finite number"
+        raise Unfit(f"{about}: a model fits perfectly, or there are too few rows.")
     return quantity.value
 
 

@@ -1,5 +1,6 @@
-"""Limits on input, each set well above what real problems need. Past one, the refusal is immediate."""
+"""Limits on input, each set well above what real problems need. docs/limits.md lists them all."""
 
+# Numbers and formulas
 DIGITS = 1_000  # digits in one written number
 EXPONENT = 1_000  # size of the exponent in 1e1000
 POWER = 100  # size of the exponent in x^100
@@ -8,37 +9,47 @@ FORMULA_LENGTH = 5_000  # characters
 NESTING = 30  # brackets inside brackets
 RADICAND_DIGITS = 30  # digits of a number under a square root, which must be factored
 ROOTS = 4  # independent square roots in one problem
-COLUMNS = 500  # predictors, after factors are coded
-FACTOR_LEVELS = 200
-PROJECTION_ROWS = 2_000  # rows of a projection matrix
-TOP = 10_000  # models kept of each size
-TIES = 100  # other tied models listed for one step
-TABLE_SUBSETS = 200_000  # models of one size that best subset rules out, where a table of models leaves them out
-VERSIONS = 1_000  # of one exam
-QUESTIONS = 100  # in one version of an exam, counting each part
-EXAM_PREDICTORS = 6  # in one exam question, which is worked by hand
-EXAM_ROWS = 30  # rows of data printed in one exam question
-EXAM_TEXT = 20_000  # characters in one text of an exam's SPEC
-PURSUIT_STEPS = 2_000  # steps of repeated pursuit, each of which lengthens the exact numbers
-STAGEWISE_STEPS = 200_000
-GENERATED_PREDICTORS = 12
-GENERATED_ROWS = 1_000
-GENERATED_SQUARES = 10**12  # a penalty or a gap asked of the generator
-EXAMPLES = 10_000  # generated in one run
-CLAIMS = 100_000  # claims in one file, with each cell of a table
-MODEL_TEXT = 20_000  # characters in a written model
-TIED_ROUTES = 20_000  # partial paths followed to see whether another tie rule leads to a printed answer
-ROUNDED_CELLS = 20_000  # rounded givens over which a value is enclosed
-LISTED_MODELS = 5_000  # rows of a table of models
-STRATEGY_ROWS = 2_000  # rows of a problem that a Hypothesis strategy draws
-STRATEGY_PREDICTORS = 40
-ASSERTION_MODELS = 20_000  # models that an assertion visits in search of a tie-break that gives the answer
-TABLE_COLUMNS = 20_000  # columns of a table file, used or not
+
+# Files
 LINE_LENGTH = 2_000_000  # characters in one line of a table file
-TOML_LENGTH = 20_000_000  # characters in a problem, claim or exam file
+TABLE_COLUMNS = 20_000  # columns of a table file, used or not
 PIPED_BYTES = 1_000_000_000  # of a table that comes through a pipe
 WORKBOOK_BYTES = 300_000_000  # of a workbook, unpacked
 SHEET_CELLS = 10_000_000  # from A1 to a sheet's farthest value
-COLUMN_BITS = 4_000_000_000  # a column's rows times the bits of its common denominator
+TOML_LENGTH = 20_000_000  # characters in a problem, claim or exam file
+
+# Problems, searches and paths
+COLUMNS = 500  # predictors, after factors are coded
+FACTOR_LEVELS = 200
 DEFINITIONS = 1_000  # columns defined by formulas
+COLUMN_BITS = 4_000_000_000  # a column's rows times the bits of its common denominator
+PROJECTION_ROWS = 2_000  # rows of a projection matrix
+TOP = 10_000  # models kept of each size
+TIES = 100  # other tied models listed for one step
+PURSUIT_STEPS = 2_000  # steps of repeated pursuit, each of which lengthens the exact numbers
+STAGEWISE_STEPS = 200_000
+
+# Claims
+CLAIMS = 100_000  # claims in one file, with each cell of a table
+MODEL_TEXT = 20_000  # characters in a written model
+LISTED_MODELS = 5_000  # rows of a table of models
+TABLE_SUBSETS = 200_000  # models of one size that best subset rules out, where a table of models leaves them out
+TIED_ROUTES = 20_000  # partial paths followed to see whether another tie rule leads to a printed answer
+ROUNDED_CELLS = 20_000  # rounded givens over which a value is enclosed
+
+# Generated examples and exams
+EXAMPLES = 10_000  # generated in one run
+GENERATED_PREDICTORS = 12
+GENERATED_ROWS = 1_000
+GENERATED_SQUARES = 10**12  # a penalty or a gap asked of the generator
+VERSIONS = 1_000  # of one exam
+QUESTIONS = 100  # in one version of an exam, counting each part
 EXAM_PARTS = 10_000  # in all the versions of an exam together
+EXAM_PREDICTORS = 6  # in one exam question, which is worked by hand
+EXAM_ROWS = 30  # rows of data printed in one exam question
+EXAM_TEXT = 20_000  # characters in one text of an exam's SPEC
+
+# Property tests
+STRATEGY_ROWS = 2_000  # rows of a problem that a Hypothesis strategy draws
+STRATEGY_PREDICTORS = 40
+ASSERTION_MODELS = 20_000  # models that an assertion visits in search of a tie-break that gives the answer

@@ -139,10 +139,12 @@ class _Shape:
         return kinds["number"] >= max(kinds["word"], 1) and not (self._years() and cells is self.head[self.start][1])
 
     def is_subheading(self, row: Row) -> bool:
-        """Tell whether a row below the header gives units or descriptions: several words, and no number."""
+        """Tell whether a row below the header gives units or descriptions. One bare word would be a typo."""
         cells = row[1]
         above = [cells[i] for i in self.numeric if i < len(cells) and _kind(cells[i]) != "missing"]
-        return len(above) > 1 and all(isinstance(cell, str) and _HEADING.match(cell) for cell in above)
+        if not all(isinstance(cell, str) and _HEADING.match(cell) for cell in above):
+            return False
+        return len(above) > 1 or any(cell.strip()[0] in "([%$€£°" for cell in above)
 
     def lacks_corner(self, cells: list[Any]) -> bool:
         """Tell whether a header has no cell above the row labels, as R writes it."""

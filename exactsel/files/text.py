@@ -14,6 +14,7 @@ from exactsel import limits
 from exactsel.errors import InputError, LimitError
 
 _NOT_TEXT = "is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV in UTF-8."
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of preference
 _SAMPLE = 1 << 20  # bytes
 
 
@@ -41,9 +42,10 @@ def _drained(pipe: BinaryIO) -> bytes:
 def open_text(path: Path) -> Iterator[TextIO]:
     """Yield the text of a file saved as UTF-8, UTF-16 or Windows-1252, without holding all of it in memory."""
     with open_bytes(path) as file:
-        # Only what is not ASCII tells encodings apart. No threshold: a table of numbers is rightly unlike prose.
+        # Only what is not ASCII tells encodings apart. A table is unlike prose, so likeness to prose must not count.
         sample = next((piece for piece in _pieces(file) if not piece.isascii() or b"\0" in piece), b"")
-        match = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
+        matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=100)
+        match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
         if match is None or "\0" in str(match)[:-1]:
             raise InputError(_NOT_TEXT)
         file.seek(0)

@@ -31,6 +31,7 @@ def parse_toml(text: str) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         hint = " Put LaTeX and paths in single quotes, which keep backslashes." * ("Unescaped" in str(error))
         hint += " Quotes must be straight, not curly." * (not hint and re.search("= *[“”‘’„]", text) is not None)
+        hint += " Type its non-breaking spaces anew." * (not hint and "\xa0" in text)
         raise InputError(f"is not valid TOML: {error}.{hint}") from error
     except ValueError as error:
         raise LimitError(f"a number has more than {limits.DIGITS:,} digits, which is the limit.") from error

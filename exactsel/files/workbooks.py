@@ -27,7 +27,7 @@ class UnknownSheet(InputError):
 
 
 def read_sheet(path: Path, sheet: str | int | None) -> tuple[list[Row], list[str]]:
-    """Return the rows of a sheet, given by name or number, and a note if the first of several was taken."""
+    """Return the rows of a sheet, given by name or number. Else take the first that can hold a table, and say so."""
     calamine = require("python_calamine", "sheets")
     with open_bytes(path) as file:
         try:
@@ -38,13 +38,13 @@ def read_sheet(path: Path, sheet: str | int | None) -> tuple[list[Row], list[str
             visible = [s.name for s in book.sheets_metadata if s.visible == calamine.SheetVisibleEnum.Visible]
             wanted = visible if sheet is None else [_named(str(sheet), book.sheet_names)]
             sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted)
-            found = next((one for one in sheets if one.height), None)
+            found = next((one for one in sheets if sheet is not None or min(one.height, one.width) > 1), None)
             cells = found.to_python() if found else []
         except InputError:
             raise
         except (calamine.CalamineError, *_DAMAGE) as error:
             raise InputError("is not a workbook, or is damaged or locked with a password. Save it anew.") from error
-    if found is None:
+    if found is None or not cells:
         raise InputError("there is no table in it.")
     several = sheet is None and len(visible) > 1
     notes = [f"The sheet {found.name} is read, of {len(visible)} sheets. Choose another with --sheet."] * several

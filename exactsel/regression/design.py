@@ -124,7 +124,8 @@ def _response(variables: Variables, name: str | None) -> str:
         if name not in (None, "y"):
             raise
     listed = ", ".join(quoted(known)[1:-1] for known in variables.names[:25] if known)
-    raise InputError(f"no column is named y. Name the response with --response. The columns are: {listed}.")
+    told = "".join(f" {note}" for note in variables.table.notes)  # The wrong sheet or header may have been taken.
+    raise InputError(f"no column is named y. Name the response with --response. The columns are: {listed}.{told}")
 
 
 def _predictors(variables: Variables, choice: Choice, response: str, notes: list[str]) -> tuple[list[str], str | None]:
@@ -150,11 +151,11 @@ def _predictors(variables: Variables, choice: Choice, response: str, notes: list
     for position, name in enumerate(variables.names):
         if name in excluded:
             continue
-        if not name and position:
+        if not name and position and (variables.names.index(name) < position or not _why_labels(variables, position)):
             raise InputError(f"column {position + 1} has no name. Give it one, or list the others in --predictors.")
         if reason := _why_labels(variables, position):
             labels = name if labels is None else labels
-            notes.append(f"{name or 'The first column'} holds row labels and is no predictor: {reason}.")
+            notes.append(f"{name or f'Column {position + 1}'} holds row labels and is no predictor: {reason}.")
         elif len(variables[name].missing) == variables.table.rows > 0:
             notes.append(f"{name} has no values and is no predictor.")
         else:

@@ -45,6 +45,9 @@ SAME = {
     "comments": "# made 2020-01-02, by hand\n# 4 rows\n" + CLEAN,
     "group headings": "Inputs,,Output\n" + CLEAN,
     "units": f"{HEADER}\n(kg),%,cal/g\n{BODY}",
+    "one unit": f"{HEADER}\n,$,\n{BODY}",
+    "one true minus": CLEAN.replace("-", "−"),
+    "unnamed labels last": f"{HEADER},\n" + "".join(f"{row},{a}\n" for row, a in zip(BODY.split(), "abcd")),
     "footer": CLEAN + "\nSource: Hald (1952), p. 647\nAll weights are dry.\n",
     "padded footer": CLEAN + ",,\nNote: weights are dry,,\n",
     "fence": f"```csv\n{CLEAN}```\n",
@@ -90,6 +93,11 @@ def test_a_table_as_people_save_it(kind, read):
 @pytest.mark.parametrize("name", ["Größe", "µ°", "é €"])
 def test_encodings(encoding, name, read):
     assert read(CLEAN.replace("x1", name).encode(encoding)).names == (name, "x2")
+
+
+def test_valid_utf_8_is_never_taken_for_another_encoding(read):
+    rows = ["2020-01-02,0.125,1250.5,a,3", "2020-01-03,0.25,−2300.25,b,4.5", "2020-02-04,0.5,980,a,7"]
+    assert read("\n".join(["day,share,price,group,y", *rows * 2]), predictors="price").X[1] == Rational("-2300.25")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])

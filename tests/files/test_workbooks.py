@@ -49,7 +49,7 @@ def test_a_decimal_comma_leaves_stored_numbers_alone(tmp_path):
 
 
 def test_choosing_a_sheet(tmp_path):
-    path = xlsx(tmp_path / "a.xlsx", Blank={}, Data=DATA, Other=DATA | {"D5": 9})
+    path = xlsx(tmp_path / "a.xlsx", Cover={"A1": "Exported today"}, Data=DATA, Other=DATA | {"D5": 9})
     assert [load(path, sheet=sheet).y[0] for sheet in (None, "other", "3", 2)] == [2, 9, 9, 2]
     assert "The sheet Data is read, of 3 sheets" in load(path).givens.notes[0]
     with pytest.raises(InputError, match=r"unknown sheet 'Dta'. Did you mean 'Data'"):

@@ -89,7 +89,7 @@ def ods(path, rows, columns):
 
 
 def test_repeated_cells_count_only_if_they_hold_values(tmp_path):
-    assert load(ods(tmp_path / "a.ods", 3, 1)).rows == 3
+    assert load(ods(tmp_path / "a.ods", 3, 1), sheet="S").rows == 3
     with pytest.raises(LimitError, match="a sheet spans more"):
         load(ods(tmp_path / "a.ods", 40_000, 2_000))
 

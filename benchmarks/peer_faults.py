@@ -7,6 +7,7 @@ No seed is set, so the counts vary from run to run. These are no tests: a peer m
 
 import sys
 import warnings
+from contextlib import suppress
 from functools import partial
 from statistics import median
 
@@ -20,7 +21,7 @@ from benchmarks import oracle_subjects as subjects
 from exactsel import strategies, testing
 
 RUNS = 20
-FEW, MANY = 1_000, 5_000  # examples in a search for false alarms
+FEW, MANY = 500, 5_000  # examples in a search for false alarms
 
 
 def lasso_lars(problem):
@@ -71,7 +72,7 @@ HARDER = ["badly_scaled", "large_offset", "dependent", "wide"]
 
 
 def run(check, options, examples, stop=True):
-    """Return the numbers of the examples on which `check` fails. With `stop`, the rest are passed over."""
+    """Return the numbers of the examples on which `check` fails. With `stop`, only the first."""
     failures, seen = [], [0]
 
     @settings(
@@ -79,6 +80,7 @@ def run(check, options, examples, stop=True):
         database=None,
         deadline=None,
         derandomize=False,
+        report_multiple_bugs=False,
         phases=[Phase.generate],
         suppress_health_check=[HealthCheck.too_slow],
     )
@@ -86,14 +88,16 @@ def run(check, options, examples, stop=True):
     def test(problem):
         seen[0] += 1
         try:
-            if not (stop and failures):
-                check(problem)
+            check(problem)
         except AssertionError:
             failures.append(seen[0])
+            if stop:
+                raise
 
-    test()
-    assert seen[0] == examples
-    return failures
+    with suppress(AssertionError):
+        test()
+    assert (stop and failures) or seen[0] == examples
+    return failures[:1] if stop else failures
 
 
 def finds(title, bugs, examples):

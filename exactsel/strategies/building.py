@@ -7,7 +7,7 @@ Two of the structures come from swapping rows in pairs, which keeps every inner 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import gcd
 from operator import mul
 from random import Random
@@ -18,6 +18,7 @@ Vector = list[int]
 Pairs = Sequence[tuple[int, int]]
 
 LARGEST = 4  # of the integers that are drawn
+BLENDS = ("none", "shared", "decoy")
 # Both stay within what an SVD resolves with its usual relative cut-off, and are past what careless code does.
 OFFSET = 200_000
 EXPONENTS = (24, -24, 30, -30, -34)
@@ -25,22 +26,23 @@ EXPONENTS = (24, -24, 30, -30, -34)
 
 @dataclass(frozen=True)
 class Material:
-    """What was drawn. Every value is at most `LARGEST` in size, and zero gives the plainest choice."""
+    """What was drawn. Every number is at most `LARGEST` in size, and zero gives the plainest choice."""
 
     columns: Sequence[Vector]  # the predictors, then the response
     weights: Vector  # one for each of the columns
+    blend: str  # one of BLENDS
 
     def nudged(self, attempt: int) -> "Material":
         """Return it with 1 added along the diagonal, then with more and more of its values drawn afresh."""
         if attempt < 2:
             diagonal = [[v + attempt * (i == j) for i, v in enumerate(column)] for j, column in enumerate(self.columns)]
-            return Material(diagonal, self.weights)
+            return replace(self, columns=diagonal)
         source, reach = Random(attempt), min(LARGEST, 1 + attempt // 30)
         *columns, weights = (
             [source.randint(-reach, reach) if source.randrange(8) < attempt else value for value in values]
             for values in (*self.columns, self.weights)
         )
-        return Material(columns, weights)
+        return Material(columns, weights, self.blend)
 
 
 def build(material: Material, wanted: Structures, intercept: bool) -> list[list[float]]:
@@ -54,7 +56,7 @@ def build(material: Material, wanted: Structures, intercept: bool) -> list[list[
     pairs = [(row, row + 1) for row in range(0, rows - 1, 2)]
     twin_pairs, suppressor_pairs = pairs[:swapped], pairs[swapped : swapped + 3]
 
-    X = _orthogonal(drawn, twins) if "orthogonal" in wanted else drawn[: rank - suppressor]
+    X = _orthogonal(drawn, twins) if "orthogonal" in wanted else _correlated(drawn[: rank - suppressor], material.blend)
     if twins:
         X = [X[0], _swapped(X[0], twin_pairs), *(_levelled(x, twin_pairs) for x in X[2:])]
         y, weights = _levelled(y, twin_pairs), [weights[0], weights[0], *weights[2:]]
@@ -78,6 +80,19 @@ def build(material: Material, wanted: Structures, intercept: bool) -> list[list[
 
 def _combination(columns: Sequence[Vector], weights: Sequence[int], constant: int = 0) -> Vector:
     return [constant + sum(map(mul, row, weights)) for row in zip(*columns)]
+
+
+def _correlated(columns: list[Vector], blend: str) -> list[Vector]:
+    """Return the columns with a share of the first in each of the others, or with the last close to their sum.
+
+    Independent draws seldom make a greedy step go wrong, or a coefficient change its sign along a path.
+    """
+    if blend == "shared":
+        return [columns[0], *(_combination([columns[0], other], [2, 1]) for other in columns[1:])]
+    if blend == "decoy" and len(columns) > 1:
+        noise = [(value > 0) - (value < 0) for value in columns[-1]]
+        return [*columns[:-1], _combination([*columns[:-1], noise], [1] * len(columns))]
+    return columns
 
 
 def _swapped(column: Vector, pairs: Pairs) -> Vector:

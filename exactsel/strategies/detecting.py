@@ -55,7 +55,7 @@ def anything_ties(problem: Problem) -> bool:
 def _any_rss_repeats(problem: Problem) -> bool:
     """Tell whether two models of one size have the same RSS. It is quicker than running the searches."""
     states = every_subset(problem.gram.empty, list(problem.units), len(problem.names))
-    return len({(len(state.model), state.rss) for state in states}) < 2 ** len(problem.names)
+    return len({(len(state.model), state.rss) for state in states}) < 1 << len(problem.names)
 
 
 def _paths(problem: Problem, scale: str) -> Iterator[Path]:

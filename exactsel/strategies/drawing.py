@@ -10,7 +10,7 @@ from hypothesis.errors import InvalidArgument
 from exactsel import limits
 from exactsel.errors import InputError, whole_number
 from exactsel.regression.problem import Problem
-from exactsel.strategies.building import LARGEST, Material, build
+from exactsel.strategies.building import BLENDS, LARGEST, Material, build
 from exactsel.strategies.detecting import TESTS, is_lively
 from exactsel.strategies.plan import Plan
 from exactsel.testing.reproduction import specimen
@@ -92,7 +92,8 @@ def bound(name: str, value: object, least: int, most: int) -> int:
 
 @st.composite
 def _problems(draw: st.DrawFn, plan: Plan, widths: Sequence[int]) -> Problem:
-    width = draw(st.sampled_from(widths))
+    # The larger of two draws: with two predictors, few greedy bugs can show.
+    width = max(draw(st.sampled_from(widths)), draw(st.sampled_from(widths)))
     wanted = plan.fitting([name for name in plan.named(None) if draw(_NOW_AND_THEN)], width)
     turn = draw(st.integers(0, width - 1))  # Structures are built in the first columns, and must not stay there.
     material = _material(draw, plan.row_counts(wanted, width), width)
@@ -106,6 +107,7 @@ def _problems(draw: st.DrawFn, plan: Plan, widths: Sequence[int]) -> Problem:
 
 
 def _material(draw: st.DrawFn, counts: range, width: int) -> Material:
+    blend = draw(st.sampled_from(BLENDS))
     row = st.lists(_VALUES, min_size=width + 1, max_size=width + 1)
     weights, most = draw(row), _DRAWN_CELLS // (width + 1)
     rows = draw(st.lists(row, min_size=min(counts[0], most), max_size=min(counts[-1], most)))
@@ -113,7 +115,7 @@ def _material(draw: st.DrawFn, counts: range, width: int) -> Material:
         total = max(len(rows), draw(st.integers(counts[0], counts[-1])))
         source = Random(draw(st.integers(0, 2**32)))
         rows += [[source.randint(-LARGEST, LARGEST) for _ in weights] for _ in range(total - len(rows))]
-    return Material([list(column) for column in zip(*rows)], weights)
+    return Material([list(column) for column in zip(*rows)], weights, blend)
 
 
 def _as_planned(problem: Problem, plan: Plan) -> bool:

@@ -62,7 +62,7 @@ def arrange(
     body = head[len(titles) + (at is not None) :]
     if at is not None and header is None and shape.lacks_corner(head[at][1]):
         _check_labels(body, unit, counted)
-    units = list(takewhile(shape.is_subheading, body))
+    units = list(takewhile(shape.is_subheading, body)) if header is None and at is not None else []
     remarks: list[Row] = []
     parts = (_fitted(part, names, unit, remarks, spaced) for part in batches(chain(body[len(units) :], rows), batch))
     numbers, columns = _gathered(filter(None, parts), len(names))
@@ -142,7 +142,7 @@ class _Shape:
         """Tell whether a row below the header gives units or descriptions. One bare word would be a typo."""
         cells = row[1]
         above = [cells[i] for i in self.numeric if i < len(cells) and _kind(cells[i]) != "missing"]
-        if not all(isinstance(cell, str) and _HEADING.match(cell) for cell in above):
+        if not all(isinstance(cell, str) and _HEADING.match(cell) and not is_number(cell) for cell in above):
             return False
         return len(above) > 1 or any(cell.strip()[0] in "([%$€£°" for cell in above)
 

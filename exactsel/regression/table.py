@@ -114,7 +114,7 @@ def decimal_mark(table: Table, index: int) -> tuple[str, list[str]]:
     shown = {mark: cell for proofs in table.proofs for mark, cell in proofs.items()}
     # Wherever cells are not parted by semicolons, a point needs no proof.
     pointed = not any("," in block for block in table.texts[index]) and "," not in own
-    if pointed and ({*shown} == {"."} or (table.delimiter != ";" and (own or not shown))):
+    if pointed and ((own or "," not in shown) if table.delimiter != ";" else (own and "," not in shown)):
         return ".", []
     cell = notation.doubt(table.texts[index])
     if cell is None:

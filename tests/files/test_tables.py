@@ -157,6 +157,15 @@ def test_a_first_row_with_gaps_is_data(read):
         read("7,1o,78.5\n" + BODY, names="a,b,y")
 
 
+def test_a_first_row_of_roots_or_symbols_is_not_taken_for_units(read):
+    assert read("x,y\nsqrt(2),\\frac{1}{2}\n1,2\n3,5\n4,4\n").rows == 4
+    assert parse_table("| a | b |\n|-|-|\n| $\\infty$ | undefined |\n| 1 | 2 |\n| 3 | 4 |").rows == 3
+
+
+def test_a_point_among_semicolons_is_settled_aloud(read):
+    assert read("x;y\n1.234;1.5\n950;2\n").givens.notes == ("In x, 1.234 is 1.234, going by 1.5.",)
+
+
 def test_numbers_may_be_names(read):
     assert read("country,2019,2020\nA,1,2\nB,3,5\nC,4,4\n", response="2020").names == ("2019",)
     assert read("0,1,y\n" + BODY).X == X

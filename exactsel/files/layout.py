@@ -23,6 +23,7 @@ _TYPICAL = 12  # rows from which a column's kind is judged
 _WORDY = re.compile(r"[\W_]*[^\W\d_]")
 _HEADING = re.compile(r"[^\w.]*(?:[^\W\d_](?![0-9.]+$)|[%$€£°][\W_]*$)")  # l04 is a typo
 _REMARK = re.compile(r"(?i)\s*(?:#\s|```|\*+\s*[^\W\d]|(?:sources?|notes?)\s*[:.]|(?:table|page)\s+[0-9])")
+_SOURCE = re.compile("(?i)(?:sources?|notes?):")
 _YEAR = re.compile(r"(?:1[89]|2[01])[0-9]{2}")
 
 
@@ -177,7 +178,8 @@ class _Shape:
         cells = self.aligned(written)
         names, words = cells[: self.length], self._words(cells)
         fits = words > 0 and 2 * _filled(names) > self.full and (len(cells) == self.length or not spaced)
-        return _Score(fits, words > 0 and not self.is_mistyped(cells), _filled([*{*names}]) * (words > 0), words)
+        distinct = len({*names}) if spaced else _filled([*{*names}])  # Among spaces, the corner above labels counts.
+        return _Score(fits, words > 0 and not self.is_mistyped(cells), distinct * (words > 0), words)
 
     def _years(self) -> bool:
         """Tell whether the first row of numbers holds rising years, which are names."""
@@ -211,11 +213,14 @@ def _is_remark(cells: list[Any], spaced: bool) -> bool:
 def _fitted(rows: list[Row], names: list[str], unit: str, remarks: list[Row], spaced: bool) -> list[Row]:
     """Return the rows that are not blank, each as long as the header. What may be remarks goes to `remarks`."""
     width, lines = len(names), list(map(itemgetter(1), rows))
-    if not remarks and set(map(len, lines)) == {width} and not any(map(_empty, map(itemgetter(-1), lines))):
+    regular = set(map(len, lines)) == {width} and not any(map(_empty, map(itemgetter(-1), lines)))
+    if regular and not remarks and not (spaced and any(map(_SOURCE.fullmatch, map(itemgetter(0), lines)))):
         return rows
     kept = []
     for row, cells in zip(rows, lines):
-        if len(cells) == width and not _empty(cells[-1]) and not remarks:
+        if spaced and cells and _SOURCE.fullmatch(cells[0]):  # It may have as many words as a row by chance.
+            remarks.append(row)
+        elif len(cells) == width and not _empty(cells[-1]) and not remarks:
             kept.append(row)
         elif _blank(cells):
             continue

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import TextIO
@@ -67,7 +68,9 @@ def _parse(file: TextIO, first_line: int, reading: Reading) -> Table:
     lines = chain(head, lines)
     ruled = None
     if delimiter == "|":
-        rows = _split(lines, first_line, _markdown_cells)
+        piped = [line.lstrip() for line in head if "|" in line]
+        bordered = 2 * sum(line.startswith("|") for line in piped) > len(piped)
+        rows = _split(lines, first_line, partial(_markdown_cells, bordered))
         ruled = next((i for i in range(1, len(head)) if _is_rule(head[i]) and "|" in head[i - 1]), None)
     elif delimiter == " ":
         rows = _split(lines, first_line, splitter([line for line in head if line.strip() and not _is_rule(line)]))
@@ -123,6 +126,10 @@ def _delimiter(head: Sequence[str]) -> str:
         return "|"
     sample = "\n".join(filled)[:_SAMPLE].replace("\0", "")
     present = [delimiter for delimiter in DELIMITERS.values() if delimiter in sample] or [","]
+    # Commas that only ever stand between digits, on lines that something else parts, belong to the numbers.
+    parted = all(re.search("[ \t;|]", line) for line in filled if "," in line)
+    if parted and len(present) > 1 and not re.search("(?<![0-9]),|,(?![0-9])", sample):
+        present = [delimiter for delimiter in present if delimiter != ","]
     if len(present) == 1:
         return present[0]
     import clevercsv  # It takes longer to import than most tables take to solve.
@@ -160,6 +167,6 @@ def _is_rule(line: str) -> bool:
     return not line.strip(" \t|:+=─-") and any(stroke in line for stroke in "=─-")
 
 
-def _markdown_cells(line: str) -> list[str]:
-    inner = line.strip().removeprefix("|").removesuffix("|")
+def _markdown_cells(bordered: bool, line: str) -> list[str]:
+    inner = line.strip().removeprefix("|").removesuffix("|") if bordered else line
     return [unquoted(cell.strip().replace("\\|", "|")) for cell in re.split(r"(?<!\\)\|", inner)]

@@ -26,6 +26,7 @@ from exactsel.regression.notation import MARKS, MISSING, Spelled, spelled
 
 _WORD = re.compile(r"[\W_]*[^\W\d_]")  # a letter before any digit
 _WHOLE = re.compile(r"^(-?[0-9]+)\.0+$")  # pandas turns the level 2 into 2.0 wherever a value is missing
+_HUNDREDS = re.compile("(?m)^ *-?[1-9][0-9]{2} *$")
 _REMEDIES = "name the column in --factor (categories), --labels (row labels) or --exclude."
 
 
@@ -114,11 +115,17 @@ def decimal_mark(table: Table, index: int) -> tuple[str, list[str]]:
     shown = {mark: cell for proofs in table.proofs for mark, cell in proofs.items()}
     # Wherever cells are not parted by semicolons, a point needs no proof.
     pointed = not any("," in block for block in table.texts[index]) and "," not in own
-    if pointed and ((own or "," not in shown) if table.delimiter != ";" else (own and "," not in shown)):
+    if pointed and ((own or {*shown} == {"."}) if table.delimiter != ";" else (own and "," not in shown)):
         return ".", []
     cell = notation.doubt(table.texts[index])
     if cell is None:
         return next(iter(own), "."), []
+    if pointed and not shown and table.delimiter != ";":
+        # A spreadsheet that groups with points leaves tabs or spaces too, and 950 next to 1.234 gives it away.
+        if table.delimiter not in ("\t", " "):
+            return ".", []
+        if not any(map(_HUNDREDS.search, table.texts[index])):
+            return ".", [f"In {table.names[index]}, the point in {cell.strip()} is taken for a decimal point."]
     if len(shown) == 1 and (own or "." in shown or "," in cell or table.delimiter in (";", "\t")):
         (mark, evidence), *_ = shown.items()
         read = spelled(cell, mark)

@@ -66,6 +66,10 @@ SAME = {
     "spaced and ruled": "x1 x2 y\n-- -- --\n" + BODY.replace(",", " ") + "\f",
     "spaced with decimal commas": CLEAN.replace(",", "  ").replace(".", ","),
     "spaced with thousands": CLEAN.replace(",", "   ").replace("1200", "1 200"),
+    "spaced with decimal commas and a title": "Data\n" + CLEAN.replace(",", " ").replace(".", ","),
+    "spaced, over a footer as wide": CLEAN.replace(",", " ") + "Source: Hald 1952\n",
+    "pipes with an empty last cell": CLEAN.replace(",", "|") + "3|4|\n",
+    "R's print under a title": "Cement as Hald saw\nx1 x2 y\n" + labelled("1234", " "),
     "savetxt": "# x1 x2 y\n" + "".join(" ".join(f"{float(c):.6e}" for c in r.split(",")) + "\n" for r in BODY.split()),
     "Markdown": "# Data\n\nFrom Hald, 1952.\n\n| $x_1$ | \\(x_2\\) | **y** |\n|--:|:-:|---|\n"
     + "".join(f"| ${row.replace(',', '$ | $')}$ |\n" for row in BODY.split())
@@ -127,6 +131,7 @@ def test_an_accent_that_comes_late_in_a_long_file(encoding, read, monkeypatch):
         ('y,name\n1,"a\n2,b\n3,c\n', "line 2: a quotation mark"),
         ('x,y\n"1,234",1\n"2,345",2\n', "line 2, column 'x': '1,234' has either decimals or a thousands"),
         ("x;y\n1.234;1\n950;2\n", "--decimal point or --decimal comma"),
+        ("x\ty\n1.234\t1\n950\t2\n", "--decimal point or --decimal comma"),
         ("x;y\n1,5;1\n2.5;2\n", "both decimal marks: '2.5' in line 3 and '1,5' in line 2"),
         ("name,x,y\na,1,2\nb,2,5\nc,4,1\nTotal,7,8\n", "line 5, column 'name': the row 'Total'"),
         (",x,y\nAnn,1o,2\nBob,2,3\nCy,4,4\n", "line 2, column 'x': '1o'"),

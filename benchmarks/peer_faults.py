@@ -7,7 +7,7 @@ No seed is set, so the counts vary from run to run. These are no tests: a peer m
 
 import sys
 import warnings
-from contextlib import suppress
+from collections import Counter
 from functools import partial
 from statistics import median
 
@@ -71,9 +71,9 @@ SOUND = {
 HARDER = ["badly_scaled", "large_offset", "dependent", "wide"]
 
 
-def run(check, options, examples, stop=True):
-    """Return the numbers of the examples on which `check` fails. With `stop`, only the first."""
-    failures, seen = [], [0]
+def run(check, options, examples):
+    """Run `check` on drawn problems, without shrinking. Return the number of the first that fails, or None."""
+    seen = []
 
     @settings(
         max_examples=examples,
@@ -86,18 +86,31 @@ def run(check, options, examples, stop=True):
     )
     @given(strategies.problems(**options))
     def test(problem):
-        seen[0] += 1
-        try:
-            check(problem)
-        except AssertionError:
-            failures.append(seen[0])
-            if stop:
-                raise
+        seen.append(False)
+        check(problem)
+        seen[-1] = True
 
-    with suppress(AssertionError):
+    try:
         test()
-    assert (stop and failures) or seen[0] == examples
-    return failures[:1] if stop else failures
+    except AssertionError:
+        return seen.index(False) + 1
+    assert len(seen) == examples
+    return None
+
+
+def failures(options, examples):
+    """Return how many of the drawn problems each piece of sound code fails on."""
+    counts = Counter()
+
+    def check_all(problem):
+        for name, check in SOUND.items():
+            try:
+                check(problem)
+            except AssertionError:
+                counts[name] += 1
+
+    run(check_all, options, examples)
+    return counts
 
 
 def finds(title, bugs, examples):
@@ -105,7 +118,7 @@ def finds(title, bugs, examples):
     print(f"\n| {title} | `problems(...)` | Runs that find it | Median example | Latest |\n|---|---|--:|--:|--:|")
     always = True
     for name, (check, options) in bugs.items():
-        firsts = [first for _ in range(RUNS) for first in run(check, options, examples)]
+        firsts = [first for _ in range(RUNS) if (first := run(check, options, examples))]
         arguments = ", ".join(f"{key}={value}" for key, value in options.items())
         when = f"{median(firsts):g} | {max(firsts)}" if firsts else " | "
         print(f"| {name} | {arguments and f'`{arguments}`'} | {len(firsts)} of {RUNS} | {when} |", flush=True)
@@ -117,13 +130,10 @@ def alarms():
     """Print how many examples fail for sound code, and return whether none of the default ones does."""
     titles = [f"default, of {MANY:,}", *(f"`{name}`, of {FEW:,}" for name in HARDER)]
     print(f"\n| Code | {' | '.join(titles)} |\n|---|{'--:|' * len(titles)}")
-    quiet = True
-    for name, check in SOUND.items():
-        plans = [({}, MANY), *(({switch: True}, FEW) for switch in HARDER)]
-        counts = [len(run(check, options, examples, stop=False)) for options, examples in plans]
-        print(f"| {name} | {' | '.join(map(str, counts))} |", flush=True)
-        quiet &= not counts[0]
-    return quiet
+    columns = [failures({}, MANY), *(failures({switch: True}, FEW) for switch in HARDER)]
+    for name in SOUND:
+        print(f"| {name} | {' | '.join(str(counts[name]) for counts in columns)} |")
+    return not columns[0]
 
 
 PARTS = {

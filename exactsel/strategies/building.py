@@ -37,7 +37,9 @@ class Material:
         if attempt < 2:
             diagonal = [[v + attempt * (i == j) for i, v in enumerate(column)] for j, column in enumerate(self.columns)]
             return replace(self, columns=diagonal)
-        source, reach = Random(attempt), min(LARGEST, 1 + attempt // 30)
+        # A small problem is most likely a shrunk one, and keeps small values. A large one would keep on tying.
+        cells = len(self.columns) * len(self.columns[0])
+        source, reach = Random(attempt), min(LARGEST, 1 + attempt // 30 + 3 * (cells // 100))
         *columns, weights = (
             [source.randint(-reach, reach) if source.randrange(8) < attempt else value for value in values]
             for values in (*self.columns, self.weights)

@@ -243,10 +243,10 @@ def _misread(walk: Walk) -> str:
     if not walk.chosen.moves:
         return ""
     model = tuple(sorted({*walk.problem.forced, *(j for unit in walk.chosen.moves for j in unit)}))
-    if replace(walk, chosen=Chosen(model)).fault():
+    if model == walk.problem.full or replace(walk, chosen=Chosen(model)).fault():
         return ""
     moves = "the columns dropped, in order" if walk.method == "backward" else "the moves, in order"
-    return f" A list is read as {moves}. If this one is the final model, pass it as a set, and it is right."
+    return f" A list is read as {moves}. If this one is just the final model, pass it as a set."
 
 
 def _exact(method: str, problem: Problem, options: dict[str, Any]) -> Search:

@@ -3,7 +3,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, find, given, settings
+from hypothesis import HealthCheck, Phase, find, given, settings
 from hypothesis.errors import InvalidArgument
 from hypothesis.vendor.pretty import pretty
 
@@ -11,6 +11,7 @@ import exactsel as xs
 from exactsel import Problem, strategies
 
 SWITCHES = ["ties", "orthogonal", "suppressor", "perfect_fit", "dependent", "wide", "badly_scaled", "large_offset"]
+SHRINKING = settings(phases=[Phase.generate, Phase.shrink])
 CONTRADICTORY = [{"orthogonal", other} for other in ("suppressor", "dependent", "wide")]
 
 
@@ -78,7 +79,7 @@ def test_bounds_are_obeyed(rows, predictors):
 
 @pytest.mark.parametrize("options", [{}, {"ties": True}, {"ties": False}, {"suppressor": True}, {"wide": True}])
 def test_examples_shrink_to_a_few_rows_of_small_integers(options):
-    problem = find(strategies.problems(**options), lambda problem: True)
+    problem = find(strategies.problems(**options), lambda problem: True, settings=SHRINKING)
     assert problem.rows <= 4 and all(value in range(-2, 3) for value in [*problem.X, *problem.y])
 
 
@@ -114,7 +115,7 @@ def test_counterexamples_miss(fails):
 
 
 def test_counterexamples_shrink():
-    problem = find(strategies.counterexamples(), lambda problem: True)
+    problem = find(strategies.counterexamples(), lambda problem: True, settings=SHRINKING)
     assert problem.X.shape == (8, 3) and max(map(abs, [*problem.X, *problem.y])) < 20
 
 

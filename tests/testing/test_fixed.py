@@ -78,7 +78,10 @@ def test_files_are_not_replaced_unasked(run):
 
 def test_the_command_lists_the_cases_or_prints_json(run):
     assert all(case.name in run("cases").out for case in testing.cases("plain", "nearly-dependent"))
-    assert [len(case["lar"]["raw"]) > 1 for case in run("cases", "plain", "lasso-tie-sign", "--json").json] == [False, True]
+    assert [len(case["lar"]["raw"]) > 1 for case in run("cases", "plain", "lasso-tie-sign", "--json").json] == [
+        False,
+        True,
+    ]
 
 
 def test_the_assertions_and_cases_need_no_extra():

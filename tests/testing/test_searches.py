@@ -187,7 +187,7 @@ def test_a_selection_can_take_any_usual_form(chosen):
         ([], "It stops at the start, but the size is 0, not 2"),
         ([2, 0, 1], "Step 3 moves x2, but the search must end after +x3 +x1"),
         ([0, 1], "Step 1, +x1, is wrong: +x3 gives a lower RSS"),
-        ([0, 2], "pass it as a set, and it is right"),
+        ([0, 2], "just the final model, pass it as a set"),
         ({0, 1}, "at the start, step 1 must be +x3"),
         ([2, 2], "Step 2 adds x3, which is already in the model"),
         ([1, 0, 1], "a mask must be boolean"),

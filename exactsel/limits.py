@@ -35,6 +35,7 @@ MODEL_TEXT = 20_000  # characters in a written model
 LISTED_MODELS = 5_000  # rows of a table of models
 TABLE_SUBSETS = 200_000  # models of one size that best subset rules out, where a table of models leaves them out
 TIED_ROUTES = 20_000  # partial paths followed to see whether another tie rule leads to a printed answer
+TIED_STEPS = 5_000  # the same for coefficient paths, in steps
 ROUNDED_CELLS = 20_000  # rounded givens over which a value is enclosed
 
 # Generated examples and exams

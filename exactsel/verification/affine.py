@@ -71,7 +71,7 @@ class Affine:
         return self + -Affine.of(other)
 
     def __rsub__(self, other: Any) -> "Affine":
-        return -self + other
+        return Affine.of(other) - self
 
     def __mul__(self, other: Any) -> "Affine":
         other = Affine.of(other)

@@ -7,6 +7,7 @@ from itertools import islice
 
 from sympy import Expr, Integer, sqrt
 
+from exactsel import limits
 from exactsel.errors import InputError, Undetermined
 from exactsel.exact.field import to_sympy
 from exactsel.search.paths import TITLES, Path, PathStep, tie_breaks
@@ -16,7 +17,6 @@ from exactsel.verification.claims import Claim, Move
 from exactsel.verification.digits import verdict_on
 from exactsel.verification.findings import Finding
 
-_TIE_BREAKS = 200
 _RELATIVES = {"pursuit": "omp", "omp": "pursuit", "lar": "lasso", "lasso": "lar"}
 
 
@@ -26,13 +26,15 @@ def judge_on_path(claim: Claim, case: Case) -> Finding:
     ruled = _judged(claim, path)
     if ruled.holds or claim.by_rule:
         return ruled
-    if any(step.passed for step in path.steps) or path.refused or (path.method == "lar" and _ties_at_knots(path)):
-        others = tie_breaks(path.problem, path.method, **path_options(claim))
-        for other in islice(others, 1, _TIE_BREAKS):
+    if _has_ties(path):
+        followed, options = 0, path_options(claim)
+        last = len(claim.printed) if claim.what == "moves" and path.method == "omp" else claim.step
+        options |= {"max_steps": last} if last and path.method != "pursuit" else {}
+        for other in islice(tie_breaks(path.problem, path.method, **options), 1, None):
             if (finding := _judged(claim, other)).holds:
                 return replace(finding, note="It holds by another tie rule.")
-        if next(others, None):
-            raise Undetermined(f"the path's ties can be broken in over {_TIE_BREAKS} ways, too many to follow.")
+            if (followed := followed + len(other.steps)) > limits.TIED_STEPS:
+                raise Undetermined("it does not hold by the tie rule, and there are too many others to follow.")
     if path.method == "lasso" and not path.unique and claim.what not in ("rss", "r2", "penalty"):
         step = _step(claim, path)
         if claim.what not in ("coef", "selected", "size") or step is None or not step.unique:
@@ -40,8 +42,9 @@ def judge_on_path(claim: Claim, case: Case) -> Finding:
     return ruled
 
 
-def _ties_at_knots(path: Path) -> bool:
-    return any(len(step.taken) > 1 for step in path.steps)
+def _has_ties(path: Path) -> bool:
+    tied = any(step.passed or len(step.taken) > 1 for step in path.steps) or len(path.refused) > 1
+    return tied and path.method != "lasso"  # The lasso's fit does not depend on a tie rule.
 
 
 def _step(claim: Claim, path: Path) -> PathStep | None:

@@ -159,7 +159,8 @@ class Quantity:
         if self.what == "p" or b is None or not self.fit.mse or not self.problem.gram.possible:
             return getattr(self.fit, self.what)[self.term_name]
         # `Fit` would take a root for every coefficient, and each root is factored.
-        variance, coefficient = from_sympy(self.inputs.v) * from_sympy(self.fit.mse), from_sympy(b)
+        variance: Number = from_sympy(self.inputs.v * self.fit.mse)
+        coefficient: Number = from_sympy(b)
         return signed_root(variance) if self.what == "se" else signed_root(coefficient**2 / variance, coefficient)
 
     @cached_property

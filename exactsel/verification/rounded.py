@@ -133,6 +133,8 @@ class _Look:
 
     def witness(self) -> dict[str, Expr]:
         """Return the cells that differ in a witness, or nothing if none is found."""
+        if self.claim.method == "stagewise" or self.claim.what == "steps":  # These move in jumps, and have no slope.
+            return {}
         with suppress(Undetermined):
             point = self._by_value() if self._has_value(self.finding) else None
             point = point or next((corner for corner in self._corners() if self._holds(corner)), {})
@@ -148,7 +150,7 @@ class _Look:
         with suppress(InputError):
             case = Case(self.box.statement_at(point))
             if case.problem.source.possible or not self.case.problem.source.possible:
-                return judge(self.claim, case)
+                return judge(replace(self.claim, by_rule=True) if self.claim.on_path else self.claim, case)
         return None
 
     def _holds(self, point: Point) -> bool:

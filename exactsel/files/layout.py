@@ -177,9 +177,11 @@ class _Shape:
     def _score(self, written: list[Any], spaced: bool) -> _Score:
         cells = self.aligned(written)
         names, words = cells[: self.length], self._words(cells)
-        fits = words > 0 and 2 * _filled(names) > self.full and (len(cells) == self.length or not spaced)
+        fits = 2 * _filled(names) > self.full and (len(cells) == self.length or not spaced)
         distinct = len({*names}) if spaced else _filled([*{*names}])  # Among spaces, the corner above labels counts.
-        return _Score(fits, words > 0 and not self.is_mistyped(cells), distinct * (words > 0), words)
+        if not words:
+            return _Score(False, False, 0, 0)
+        return _Score(fits, not self.is_mistyped(cells), distinct, 1 if spaced else words)
 
     def _years(self) -> bool:
         """Tell whether the first row of numbers holds rising years, which are names."""

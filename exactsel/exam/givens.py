@@ -77,7 +77,7 @@ def invented(rng: Random, show: str, setting: Setting, misses: Misses | None) ->
     recipe = invent(rng, len(setting.names), show, setting.criterion, misses)
     setting = replace(setting, rows=recipe.rows)
     if show == "data":
-        return _data(setting, [Column.of_integers(column) for column in data_columns(rng, recipe)])
+        return _data(setting, data_columns(rng, recipe))
     if show == "recipe":
         return _recipe(setting, recipe.columns, Gram(recipe.products))
     if show == "products":

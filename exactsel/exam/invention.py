@@ -12,6 +12,7 @@ from random import Random
 from flint import fmpq, fmpz
 
 from exactsel.exact.rounding import round_digits
+from exactsel.regression.column import Column
 from exactsel.regression.criteria import Criterion
 from exactsel.regression.names import Model
 from exactsel.regression.tableau import Tableau
@@ -100,6 +101,7 @@ def _openings(rng: Random, rss: Mapping[Model, fmpq], misses: Misses | None) -> 
     for size, model in enumerate(best):
         if size and misses in (None, (rss[up[size]] != rss[model], rss[down[-1 - size]] != rss[model])):
             high = min((rss[other] - rss[model]) / (size - len(other)) for other in best[:size])
+            high = min(high, rss[()] / 5)  # The predictors together explain several times what one of them costs.
             low = max([high / 12, *((rss[model] - rss[other]) / (len(other) - size) for other in best[size + 1 :])])
             if 3 * low < 2 * high:
                 openings.append((model, low * 11 / 10, high * 9 / 10))
@@ -125,7 +127,9 @@ def _finished(
         variance = penalty / 2 if penalty else fmpq(rng.randint(40, 400), 10)
         scales = [(size, noise, variance * spare / noise**2)]
     else:
-        unit = fmpq(DATA_ROWS if show == "data" else 1)
+        # Whole numbers in eight rows have large sums of squares, so a small penalty calls for halves or fifths.
+        denominator = 1 if not penalty or penalty >= 20 else 2 if penalty >= 5 else 5
+        unit = fmpq(DATA_ROWS, denominator**2) if show == "data" else fmpq(1)
         base = isqrt(int(penalty / unit / 8)) + 1 if penalty else 1
         scales = [(size, rng.randint(2, 7 if penalty else 12) * base, unit) for size in (base, base, base, 2 * base)]
     for size, noise, unit in scales:
@@ -133,14 +137,15 @@ def _finished(
         yield recipe, (penalty / unit if penalty else multiple * noise**2 / spare) / size**2
 
 
-def data_columns(rng: Random, recipe: Recipe) -> list[list[int]]:
-    """Return eight rows of positive whole numbers whose centred inner products are those of the recipe."""
+def data_columns(rng: Random, recipe: Recipe) -> list[Column]:
+    """Return eight rows of positive numbers whose centred inner products are those of the recipe."""
     patterns = rng.sample(range(1, DATA_ROWS), len(recipe.columns))
     # Columns of a Hadamard matrix are orthogonal, and all but the first are centred.
     signs = [[(-1) ** (row & pattern).bit_count() for pattern in patterns] for row in rng.sample(range(8), 8)]
     centred = [[sum(map(mul, column, row)) for row in signs] for column in recipe.columns]
     lifts = [rng.randint(1, 4) - min(column) for column in centred]
-    return [[value + lift for value in column] for column, lift in zip(centred, lifts)]
+    denominator = isqrt(int(DATA_ROWS / recipe.unit))
+    return [Column.of_integers([v + lift for v in column], denominator) for column, lift in zip(centred, lifts)]
 
 
 def plane_columns(rng: Random) -> list[Vector]:

@@ -281,7 +281,7 @@ def _drawn_data(
     reserved = "none|no predictors" + "|u[1-7]" * (show == "recipe")
     if taken := [name for name in [*names, response] if re.fullmatch(reserved, name.casefold())]:
         raise InputError(f"the name {quoted(taken[0])} already means something else in this question.")
-    # Eight rows of whole numbers have sums of squares in the hundreds, against which a penalty of 2 is nothing.
+    # A large penalty lets the rows be whole numbers.
     default = "rss+40k" if (show, kinds[0].criterion) == ("data", "rss+2k") else kinds[0].criterion
     return show, Setting(tuple(names), response, criterion or criterion_named(default))
 

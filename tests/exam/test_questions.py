@@ -121,6 +121,12 @@ def test_the_ends_of_the_ranges(predictors, options):
     assert len(question.parts[1].options) == min(options, 2**predictors)
 
 
+def test_rows_are_scaled_to_a_small_penalty():
+    exam = made(3, type="optimum", show="data", criterion="rss+2k")
+    check(exam)
+    assert len({version.questions[0].parts[0].answer for version in exam.versions}) == 3
+
+
 def test_a_typed_number_is_right_just_if_it_rounds_to_the_key():
     for version in made(5, type="coefficient", form="number", decimals=1).versions:
         key = version.questions[0].parts[0].number

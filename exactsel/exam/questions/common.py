@@ -46,7 +46,7 @@ def score_rule(problem: Problem) -> str:
     """Return the criterion's formula, with all that it needs."""
     formula = criterion_formula(problem.criterion, problem.intercept)
     formula = formula.replace(f" ({problem.criterion.source})", "").replace("is Cp:", "is $C_p$:")
-    formula = formula.replace("the rows", "the observations").replace(" with the intercept", ", intercept included")
+    formula = formula.replace("the rows", "the observations").replace(" with the intercept", " (intercept included)")
     if "tss" in problem.criterion.needs:
         formula += " TSS is the RSS of the model with no predictors."
     if "s2" not in problem.criterion.needs:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import combinations, permutations
 from math import comb
 
@@ -154,11 +154,12 @@ def models_fitted(scene: Scene) -> Draft:
     )
 
 
+@cache
 def _stand_in(p: int) -> dict[str, object]:
-    """Return a problem on which a count can be checked. Any with `p` predictors gives the same count."""
-    define = {f"x{i}": f"t^{i}" for i in range(1, p + 1)}
-    table = md.table(["t", "y"], [["1", "0"], ["2", "1"]])
-    return {"table": table, "define": define, "predictors": [*define], "criterion": "rss+2k"}
+    """Return a problem on which a count can be checked. Any with `p` predictors will do; these are orthonormal."""
+    rows = [[*(int(i == j) for j in range(p)), i + 1] for i in range(p)] + [[*range(1, p + 1), p**3]]
+    lines = [",".join(map(str, row)) for row in [[*symbols(range(p)), "y"], *rows]]
+    return {"gram": "\n".join(lines), "criterion": "rss+2k"}
 
 
 _stepping = partial(

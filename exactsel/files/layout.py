@@ -215,7 +215,7 @@ def _is_remark(cells: list[Any], spaced: bool) -> bool:
 def _fitted(rows: list[Row], names: list[str], unit: str, remarks: list[Row], spaced: bool) -> list[Row]:
     """Return the rows that are not blank, each as long as the header. What may be remarks goes to `remarks`."""
     width, lines = len(names), list(map(itemgetter(1), rows))
-    regular = set(map(len, lines)) == {width} and not any(map(_empty, map(itemgetter(-1), lines)))
+    regular = set(map(len, lines)) == {width} and all(map(str.strip, map(str, map(itemgetter(-1), lines))))
     if regular and not remarks and not (spaced and any(map(_SOURCE.fullmatch, map(itemgetter(0), lines)))):
         return rows
     kept = []

@@ -58,6 +58,35 @@ def _rows(count: Number, rows: int | None) -> int:
     return int(count)
 
 
+def squared(text: str) -> str:
+    r"""Return a table that is typed as a triangle, with rows of rising or falling length, as a square one.
+
+    >>> print(squared("x y\nx 1\ny 0.5 1"))
+    | | x | y |
+    | x | 1 | |
+    | y | 0.5 | 1 |
+    """
+    lines = text.split("\n")
+    cells = {
+        number: [cell.strip() for cell in line.split("|") if cell.strip()] if "|" in line else line.split()
+        for number, line in enumerate(lines)
+        if line.strip(" \t\r|:-")
+    }
+    header, *rows = list(cells.values()) or [[]]
+    lengths, size = [len(row) for row in rows], len(rows)
+    labelled = min(lengths, default=0) - 1
+    rising = list(range(1 + labelled, size + 1 + labelled))
+    if size < 2 or labelled > 1 or lengths not in (rising, rising[::-1]) or len(header) not in (size, size + labelled):
+        return text
+    filled = [[""] * labelled + header[-size:]]
+    for row in rows:
+        blanks = [""] * (size + labelled - len(row))
+        filled.append(row + blanks if lengths == rising else row[:labelled] + blanks + row[labelled:])
+    for number, row in zip(cells, filled):
+        lines[number] = "|".join(["", *(f" {cell} " if cell else " " for cell in row), ""])
+    return "\n".join(line if number in cells else "" for number, line in enumerate(lines))
+
+
 @dataclass(frozen=True)
 class GramTable:
     """The table as read. Rows may have labels, and one triangle may be blank."""

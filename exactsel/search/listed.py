@@ -2,12 +2,14 @@
 
 from bisect import insort
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
 from exactsel import limits
 from exactsel.errors import LimitError, Undetermined
 from exactsel.exact.surd import Number
+from exactsel.regression.criteria import CRITERIA, Criterion
 from exactsel.regression.listing import Listing
 from exactsel.regression.names import Model
 from exactsel.regression.problem import Problem
@@ -16,6 +18,22 @@ from exactsel.search.moves import lowest_rss
 from exactsel.search.results import Search, Step, choose, subset_counts
 
 _NAMED = 5  # a message names four unlisted models, and says whether there are more
+
+
+_MSE = Criterion(
+    "mse",
+    "MSE",
+    "which ranks models as adjusted R² does",
+    r"\mathrm{RSS}/(n - p)",
+    lambda t: t.rss / (t.n - t.p),
+    ("rss", "n"),
+)
+
+
+def rankable(problem: Problem) -> Problem:
+    """Return the problem under a criterion that ranks models as its own does, but does not need a missing TSS."""
+    equivalent = {"adj_r2": _MSE, "bic:leaps": CRITERIA["bic:step"]}.get(problem.criterion.name)
+    return problem.replace(criterion=equivalent) if equivalent and problem.source.tss is None else problem
 
 
 def search_by_size(problem: Problem, method: str, most: int) -> Iterator[Step]:
@@ -71,8 +89,9 @@ def _contenders(problem: Problem, listing: Listing, size: int) -> list[Scored]:
 
 def is_outscored(bound: Scored, rival: Scored) -> bool:
     """Tell whether `rival` has a better score than any model of the bound's size with at least its RSS."""
-    criterion = bound.problem.criterion
-    return criterion.by_rss and bound.score is not None and criterion.compare(bound.score, rival.score) > 0
+    problem = rankable(bound.problem)
+    least, score = (replace(model, problem=problem).score for model in (bound, rival))
+    return problem.criterion.by_rss and least is not None and problem.criterion.compare(least, score) > 0
 
 
 def best_case(model: Scored) -> Scored:
@@ -84,6 +103,10 @@ def best_case(model: Scored) -> Scored:
 
 def choose_listed(steps: Sequence[Step]) -> tuple[Step | None, str | None]:
     """Do as `choose`. A step whose RSS a table leaves out, as it often does the empty model's, may be ruled out."""
+    if (problem := rankable(steps[0].problem)) is not steps[0].problem:
+        selection, unsettled = choose_listed([replace(step, problem=problem, candidates=()) for step in steps])
+        own = selection and next(step for step in steps if step.model == selection.model)
+        return own and selection and replace(own, tied=selection.tied), unsettled
     known = [step for step in steps if step.inner_rss is not None]
     if known and len(known) < len(steps):
         selection, _ = choose(known)

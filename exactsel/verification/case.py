@@ -12,6 +12,7 @@ from exactsel.regression.names import Model, name_list
 from exactsel.regression.problem import Problem
 from exactsel.regression.variables import Variables
 from exactsel.search.compare import run_search
+from exactsel.search.listed import rankable
 from exactsel.search.paths import Path, run_path
 from exactsel.search.results import Search
 from exactsel.verification.claims import Claim
@@ -54,6 +55,10 @@ class Case:
         """Return the problem under the claim's own conventions."""
         return self.once(("under", claim.conventions), lambda: self.problem.replace(**dict(claim.conventions)))
 
+    def ranking(self, claim: Claim) -> Problem:
+        """Return the problem for a claim that only compares scores."""
+        return self.once(("ranking", claim.conventions), lambda: rankable(self.under(claim)))
+
     def quantity(self, claim: Claim, model: Model) -> Quantity | Product:
         if claim.columns:
             names, _ = [*self.problem.names, self.problem.response], self.problem.gram
@@ -70,7 +75,7 @@ class Case:
         if claim.method == "best" and claim.size is not None and len(self.problem.names) > _FEW_PREDICTORS:
             options.setdefault("max_size", max(claim.size, len(self.under(claim).forced)))
         key = "search", claim.method, claim.conventions, *options.items()
-        return self.once(key, lambda: run_search(self.under(claim), str(claim.method), **options))
+        return self.once(key, lambda: run_search(self.ranking(claim), str(claim.method), **options))
 
     def path(self, claim: Claim) -> Path:
         key = "path", claim.method, claim.conventions, claim.options

@@ -57,7 +57,7 @@ def undetermined(claim: Claim, missing: object) -> Finding:
 
 def is_ruled_out(claim: Claim, case: Case, order: Order) -> bool:
     """Tell whether a printed choice is false however the comparisons that `order` leaves open come out."""
-    problem = case.under(claim)
+    problem = case.ranking(claim)
     if claim.what == "better":
         models = claim.models if claim.printed == "tie" else claim.printed
         return any(order.scores_better(problem, a, b) for a in claim.models for b in models if a != b)
@@ -186,7 +186,7 @@ def _public_answer(claim: Claim, problem: Problem, answer: Any) -> Any:
 
 
 def _better(claim: Claim, case: Case) -> Finding:
-    problem = case.under(claim)
+    problem = case.ranking(claim)
     scored = [problem.scored(model) for model in claim.models]
     try:
         winners = [model.model for model in best_scoring(scored)]

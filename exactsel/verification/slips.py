@@ -26,7 +26,7 @@ from exactsel.verification.quantities import OF_TERM, Inputs, Quantity
 T = TypeVar("T")
 Found = Iterator[tuple[str, T]]  # causes, each with the answer that it leads to
 _NEIGHBOURS = 40
-_QUICK_SEARCH = 2**16  # models; best subset is not run on more just to explain a slip
+_QUICK_SEARCH = 2**25  # models; best subset is not run on more just to explain a slip
 
 
 @dataclass(frozen=True)

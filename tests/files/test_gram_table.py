@@ -3,6 +3,7 @@ from hypothesis import given
 from sympy import Matrix, Rational, ones
 
 import exactsel as xs
+from exactsel.files.gram_table import squared
 from exactsel.files.problem_file import read_statement
 from tests import reference
 from tests.verification.claims_in_toml import markdown
@@ -26,6 +27,18 @@ def test_a_labelled_triangle_with_latex_names():
         header, [[header[1], "1.00", "", ""], [header[2], ".30", "1.00", ""], [header[3], ".10", ".95", "1"]]
     )
     assert (problem.names, problem.givens.relative, problem.fit().r2) == (("X1", "X2"), True, Rational(86, 195))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a b y\na 1\nb .95 1\ny .3 .1 1",
+        "a b y\n1 .95 .3\n  1 .1\n    1",
+        "|r|a|b|y|\n|-|-|-|-|\n|a|1|\n|b|.95|1|\n|y|.3|.1|1|",
+    ],
+)
+def test_a_triangle_typed_without_its_blank_cells(text):
+    assert read_statement({"gram": squared(text)}, None).build().fit().r2 == Rational(86, 195)
 
 
 def test_impossible_correlations_name_only_the_entries_at_fault():

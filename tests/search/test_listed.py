@@ -41,6 +41,11 @@ def test_the_empty_model_need_not_be_listed():
     assert xs.best_subset(problem).selected.predictors == ("x1",)
 
 
+def test_adjusted_r2_selects_without_the_total():
+    problem = listing({"x1": 20, "x2": 60, "x1,x2": 19}, rows=30, criterion="adj_r2")
+    assert xs.best_subset(problem).selected.predictors == xs.forward(problem).selected.predictors == ("x1", "x2")
+
+
 def test_a_table_on_many_predictors_is_not_enumerated():
     names = [f"x{i}" for i in range(1, 41)]
     problem = listing({",".join(names[:size]) or "none": 100 - size for size in range(41)}, rows=99)

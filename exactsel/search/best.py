@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
-from itertools import accumulate, chain, combinations, islice
+from itertools import chain, combinations, islice
 
 from exactsel import limits
 from exactsel.errors import InputError, whole_number
@@ -27,7 +27,7 @@ from exactsel.search.trees import Enumeration, Subtree, every_subset
 
 _FEW = 256  # models; up to here enumeration is no slower than setting up the filter
 _ADVISED_SECONDS = 60
-_ADVISED_MODELS = 100_000  # where each is fitted exactly
+_SCORING_SECONDS = 1e-3  # for one model, where each is fitted and scored exactly
 
 
 def best_subset(
@@ -70,7 +70,7 @@ def _search(
     problem: Problem, most: int, top: int, winner_only: bool, progress: Progress | None
 ) -> tuple[tuple[Step, ...], Step | None, str | None]:
     counts, whole = subset_counts(problem, most), Part(problem.gram.state(problem.forced), list(problem.units))
-    few, watch = sum(counts.values()) <= _FEW, Watch(progress, partial(_advice, problem, counts, winner_only))
+    few, watch = sum(counts.values()) <= _FEW, Watch(progress, partial(_advice, problem, whole, counts, winner_only))
     # A dependent model can outscore the lowest RSS of its size. Dropping its aliased columns keeps that score,
     # so the smaller sizes cover it, unless those columns cannot leave their factor.
     by_rank = any(len(unit) > 1 for unit in whole.units)
@@ -111,15 +111,17 @@ def _offer(problem: Problem, standings: Standings, state: Tableau) -> None:
     standings.offer(rss if problem.criterion.by_rss else problem.press(model, rss), model, state.rank)
 
 
-def _advice(problem: Problem, counts: Mapping[int, int], winner_only: bool) -> str:
+def _advice(problem: Problem, whole: Part, counts: Mapping[int, int], winner_only: bool) -> str:
     """Return the ways to shorten a search."""
-    prunes = _can_prune(problem)
-    sizes = [
-        size
-        for size, models in zip(counts, accumulate(counts.values()))
-        if (seconds_to_add(models) <= _ADVISED_SECONDS if prunes else models <= _ADVISED_MODELS)
-    ]
-    advice = f"To shorten it, set --max-size; with --max-size {sizes[-1]} it should end within minutes."
+    prunes, within = _can_prune(problem), dict[int, int]()
+    relations, advised = dependencies(whole) if prunes else [], min(counts)
+    for size in counts:
+        within[size] = counts[size]
+        seconds = seconds_to_add(whole, relations, within) if prunes else sum(within.values()) * _SCORING_SECONDS
+        if seconds > _ADVISED_SECONDS:
+            break
+        advised = size
+    advice = f"To shorten it, set --max-size; with --max-size {advised} it should end within minutes."
     if prunes and not winner_only:
         advice += " If the best of each size is not needed, --winner-only is quicker."
     if prunes and not can_compile():

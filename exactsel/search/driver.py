@@ -15,6 +15,7 @@ Progress = Callable[[float], None]  # is told each further share of the work tha
 
 _SLICE = 0.04  # seconds
 _FIRST_LOOK = 1.0  # seconds before the rest of a search is first estimated
+_SAMPLE = 2  # walks that must be over before the others are judged by them
 _LONG = 3600.0  # seconds
 
 
@@ -47,12 +48,21 @@ class Watch:
     def __init__(self, progress: Progress | None, advice: Callable[[], str]) -> None:
         self._progress, self._advice = progress, advice
         self.began, self._shown, self._warned = perf_counter(), 0.0, False
-        self.part, self.parts = 0, 1  # which of how many walks is running
+        self._later = 0  # walks that follow the running one
+        self._second, self._each = 0.0, 0.0  # when the second began, and the mean seconds of a walk since then
+
+    def begin(self, done: int, walks: int) -> None:
+        """Note that the next of several walks starts. The first bears the cost of starting, so it is no guide."""
+        now, self._later = perf_counter(), walks - done - 1
+        self._second = now if done == 1 else self._second
+        self._each = (now - self._second) / (done - 1) if done > _SAMPLE else 0.0
+        if self._each:
+            self.expect(self._each)
 
     def expect(self, seconds: float) -> None:
         """Note that the running walk has about so long to go."""
         elapsed = perf_counter() - self.began
-        total = (elapsed + seconds) * self.parts / (self.part + 1)
+        total = elapsed + seconds + self._later * (self._each or seconds)
         share = elapsed / total if total else 1.0
         if self._progress and share > self._shown:
             self._progress(share - self._shown)

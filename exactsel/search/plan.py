@@ -1,12 +1,13 @@
 """Which walks find the lowest RSS of each size soonest. The choice changes the time taken and nothing else."""
 
 from collections.abc import Collection, Mapping, Sequence
+from itertools import chain, combinations, islice
 from math import inf
 
 from exactsel.search.dependence import Part, count_parts, independent_parts
 from exactsel.search.driver import Watch, drive
 from exactsel.search.filter import engines
-from exactsel.search.filter.margin import for_adding, for_dropping
+from exactsel.search.filter.margin import Rounded, for_adding, for_dropping
 from exactsel.search.filter.sieve import Sieve
 from exactsel.search.leaders import Standings
 from exactsel.search.trees import BranchAndBound, Enumeration, Subtree
@@ -19,11 +20,16 @@ _AT_ONCE = 0.5  # enumeration that is this short is not worth trying to beat
 _ENDLESS = 10**100  # keeps a count within the range of a float
 
 
-def seconds_to_add(models: int) -> float:
-    """Return about how long the filter takes to enumerate so many independent models."""
-    models = min(models, _ENDLESS)
+def seconds_to_add(whole: Part, relations: Sequence[set[int]], counts: Mapping[int, int]) -> float:
+    """Return about how long the filter takes to enumerate the models, of which `counts` has the number of each size."""
+    fixed, width, models = len(whole.root.model), len(whole.columns), min(sum(counts.values()), _ENDLESS)
     loading = 0 if engines.is_loaded() else _LOADING
-    return min(models * _PLAIN, loading + models * _COMPILED if engines.can_compile() else inf)
+    seconds = min(models * _PLAIN, loading + models * _COMPILED if engines.can_compile() else inf)
+    for size, count in counts.items():
+        held = [len(columns) for columns in relations if len(columns) <= size - fixed]
+        dependent = min(sum(((size - fixed) / width) ** length for length in held), 1)  # the share left to exact work
+        seconds += _EXACT * min(count, _ENDLESS) * dependent
+    return seconds
 
 
 def find_lowest(
@@ -33,26 +39,20 @@ def find_lowest(
     fixed, width = len(whole.root.model), len(whole.columns)
     # From this size on some model fits as well as the full one, and the exact tree soon finds the first such.
     spanning = fixed + width - len(relations) if relations and not standings.by_rank else inf
-    small = {size: min(count, _ENDLESS) for size, count in counts.items() if size < spanning}
-    adding = seconds_to_add(sum(small.values()))
-    for size, count in small.items():
-        dependent = sum(
-            ((size - fixed) / width) ** len(columns) for columns in relations if len(columns) <= size - fixed
-        )
-        adding += _EXACT * count * min(dependent, 1)
+    small = {size: count for size, count in counts.items() if size < spanning}
+    adding = seconds_to_add(whole, relations, small)
     setting_up = _SETTING_UP * width**2 * min(count_parts(relations), _ENDLESS)
     # Dropping bounds a model by a larger one, which may tell little where only small ones are wanted.
     shallow = 3 * (max(counts) - fixed) <= width
     if adding > max(setting_up if relations or shallow else 0, _AT_ONCE if shallow else 0):
         parts = list(independent_parts(whole, max(counts)))
-        watch.parts = len(parts)
-        for watch.part, part in enumerate(parts):
+        for done, part in enumerate(parts):
+            watch.begin(done, len(parts))
             if not _by_dropping(part, counts, standings, watch, adding if shallow else inf):
                 break
-            watch.expect(0.0)
         else:
             return
-        watch.part, watch.parts = 0, 1
+        watch.begin(0, 1)
     _by_adding(whole, small, standings, watch)
     _drop_exactly(whole, counts.keys() - small, standings, watch, inf)
 
@@ -64,12 +64,26 @@ def _by_dropping(part: Part, sizes: Collection[int], standings: Standings, watch
     sizes = [size for size in sizes if len(root.model) <= size <= largest]
     if not columns or not (rounded := for_dropping(root, columns)):
         return _drop_exactly(part, sizes, standings, watch, patience)
-    if largest in sizes:
-        standings.offer(rounded.base, tuple(sorted([*root.model, *columns])), root.rank + len(columns))
-    if not (smaller := [size for size in sizes if size < largest]):
+    if not (sizes := [size for size in sizes if not _is_filled_at_no_loss(part, rounded, size, standings)]):
         return True
-    sieve = Sieve(rounded, root, part.units, smaller, standings, adding=False)
+    sieve = Sieve(rounded, root, part.units, sizes, standings, adding=False)
     return sieve.run(watch, patience) and _drop_exactly(part, sieve.crowded, standings, watch, patience)
+
+
+def _is_filled_at_no_loss(part: Part, rounded: Rounded, size: int, standings: Standings) -> bool:
+    """Offer the first models of a size that fit as well as the part's largest. Tell whether no other is wanted.
+
+    They are those that drop only columns with the coefficient zero. After a perfect fit there are very many.
+    """
+    largest, room = len(part.root.model) + len(part.columns), standings.of_size[size].room
+    idle = [unit for unit in part.units if rounded.idle.issuperset(unit)] if size < largest else []
+    if size + len(idle) < largest or any(len(unit) > 1 for unit in idle):
+        return False
+    needed = {*part.root.model, *part.columns}.difference(*idle)
+    first = list(islice(combinations(idle, size - len(needed)), room))
+    for kept in first:
+        standings.offer(rounded.base, tuple(sorted(chain(needed, *kept))), size - len(part.root.aliased))
+    return size == largest or len(first) == room
 
 
 def _drop_exactly(part: Part, sizes: Collection[int], standings: Standings, watch: Watch, patience: float) -> bool:

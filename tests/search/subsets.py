@@ -135,9 +135,9 @@ def answer(monkeypatch, walk, problem, compiled=False, **options):
         patch.setattr(engines, "can_compile", lambda: compiled)
         patch.setattr(engines, "is_loaded", lambda: compiled)
         if walk in ("dropping", "exact"):
-            patch.setattr(plan, "seconds_to_add", lambda models: inf)
+            patch.setattr(plan, "seconds_to_add", lambda *given: inf)
         if walk == "exact":
             patch.setattr(plan, "for_dropping", lambda root, columns: None)
         if walk == "adding":
-            patch.setattr(plan, "seconds_to_add", lambda models: -inf)
+            patch.setattr(plan, "seconds_to_add", lambda *given: -inf)
         return outline(best_subset(problem, **options))

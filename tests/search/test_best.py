@@ -1,3 +1,4 @@
+from itertools import combinations
 from math import comb, inf
 
 import pytest
@@ -132,3 +133,12 @@ def test_scouting_and_estimating_change_no_result(monkeypatch, kind, walk):
     monkeypatch.setattr(sieve.Sieve, "budget", 20)
     monkeypatch.setattr(trees.BranchAndBound, "budget", 2)
     assert answer(monkeypatch, walk, problem, top=2, max_size=7) == expected
+
+
+def test_the_ties_after_a_perfect_fit_need_no_search(exact_nodes):
+    search = best_subset(hard("perfect fit", 0, 15, criterion="rss+2k"))
+    needed, step = search.selected.model, search.of_size(9)
+    fitting = [model for model in combinations(range(15), 9) if {*needed} <= {*model}]
+    assert (len(needed), step.rss, step.more_ties) == (3, 0, True)
+    assert [step.model, *step.tied] == fitting[:101]
+    assert not exact_nodes

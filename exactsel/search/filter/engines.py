@@ -54,6 +54,8 @@ def fastest() -> Engine:
         from numba.extending import register_jitable
     except ImportError:
         return PLAIN
+    if numba.config.DISABLE_JIT:
+        return PLAIN
     # No `fastmath`: the margin relies on IEEE arithmetic in the order written.
     for helper in kernel.HELPERS:
         register_jitable(error_model="numpy", forceinline=True, _nrt=helper is kernel.HELPERS[-1])(helper)

@@ -1,7 +1,7 @@
 """An exact problem rounded to floats, with the bound on all that rounding does to it. See docs/fast-search.md."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from math import inf, nextafter
 
@@ -28,6 +28,7 @@ class Rounded:
     error: float  # as in `kernel.Tree`
     base: Number
     scale: Number
+    idle: frozenset[int] = frozenset()  # dropping: the columns whose coefficient is exactly zero
 
     def loss(self, rss: Number) -> float:
         """Return a float that is at least the loss of a model with this RSS."""
@@ -58,7 +59,7 @@ def for_dropping(root: Tableau, columns: Sequence[int]) -> Rounded | None:
             error = above(inverse.trace() * drift(len(columns)))
             vector = [ball(slope) * length for slope, length in zip(slopes, lengths)]
             if error <= WIDEST and (rounded := _rounded(inverse.tolist(), vector, error, base, _factor(root))):
-                return rounded
+                return replace(rounded, idle=frozenset(c for c, slope in zip(columns, slopes) if not slope))
     return None
 
 

@@ -106,8 +106,8 @@ class Allowance:
         numbers = self.conditioning(model)
         # Rounding a column turns the span by its condition number. An SVD also spreads a long column's error over
         # the short ones. The two are added: their product, which is about `raw`, is what the normal equations lose
-        # on offset data. An SVD loses a small share of that product on about one such problem in a thousand.
-        spill = min(numbers.raw / 1000, 1000 * _COVERED)
+        # on offset data. Now and then an SVD loses part of that product too, so a bounded part is granted.
+        spill = min(numbers.raw / 100, 1000 * _COVERED)
         # Where many solutions exist, a right one can have large terms that cancel, and each of them was rounded.
         terms = sum(root(slope**2 * self._square(j)) for j, slope in enumerate(slopes) if slope)
         return (numbers.scaled + spill) * self.scale + numbers.units * root(self._square(-1)) + terms

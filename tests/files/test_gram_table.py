@@ -3,7 +3,6 @@ from hypothesis import given
 from sympy import Matrix, Rational, ones
 
 import exactsel as xs
-from exactsel.files.gram_table import squared
 from exactsel.files.problem_file import read_statement
 from tests import reference
 from tests.verification.claims_in_toml import markdown
@@ -38,7 +37,7 @@ def test_a_labelled_triangle_with_latex_names():
     ],
 )
 def test_a_triangle_typed_without_its_blank_cells(text):
-    assert read_statement({"gram": squared(text)}, None).build().fit().r2 == Rational(86, 195)
+    assert read_statement({"gram": text}, None).build().fit().r2 == Rational(86, 195)
 
 
 def test_impossible_correlations_name_only_the_entries_at_fault():

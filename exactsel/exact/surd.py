@@ -15,7 +15,7 @@ from flint import arb, ctx, fmpq, fmpz
 Number: TypeAlias = Any
 
 _RATIONAL = (int, fmpz, fmpq)
-_FACTORED_BITS = 100
+_FACTORED_BITS = 64  # Past one word FLINT may run its sieve, which writes a file and aborts the process if it cannot.
 
 
 @total_ordering
@@ -156,7 +156,7 @@ def root_product(r: int, s: int) -> tuple[int, int]:
 
 @lru_cache(maxsize=4096)
 def _split_square(n: fmpz) -> tuple[int, int]:
-    """Return (w, r) with n = w * w * r. Above 100 bits, r may keep the square of a large prime."""
+    """Return (w, r) with n = w * w * r. Above 64 bits, r may keep the square of a large prime."""
     whole = radicand = 1
     if n.bit_length() > _FACTORED_BITS:
         small = n.gcd(fmpz.primorial_ui(1000) ** 200)

@@ -13,7 +13,7 @@ from exactsel.explain.scores import score_working
 from exactsel.explain.working import worked
 from exactsel.regression.problem import Problem
 from exactsel.search.paths import Path
-from exactsel.search.results import Search
+from exactsel.search.results import Search, subset_counts
 from exactsel.verification.findings import FileReport, Finding, Report
 from exactsel.verification.quantities import Product, Quantity
 from exactsel.verification.wording import described
@@ -77,6 +77,9 @@ def _steps(basis: Any, shown: set[Any]) -> Iterator[str]:
     if isinstance(basis, Quantity) and basis.value is not None:
         yield rss_working(basis.fit) if new and basis.statistic.needs else ""
         yield _formula(basis)
+    elif isinstance(basis, Search) and not basis.steps:
+        counts = subset_counts(basis.problem, basis.max_size)
+        yield md.table(["Size", "Models"], ([str(size), f"{count:,}"] for size, count in counts.items()))
     elif isinstance(basis, Search):
         yield worked(basis, level=4) if new else "The search is worked out above."
     elif isinstance(basis, Path):

@@ -72,6 +72,9 @@ class Case:
 
     def search(self, claim: Claim) -> Search:
         options = dict(claim.options)
+        if claim.method == "best" and claim.what in ("models_fitted", "candidates"):  # Counting needs no search.
+            counted = Search("best", self.ranking(claim), (), None, max_size=options.get("max_size"))
+            return self.once(("count", claim.conventions, claim.options), lambda: counted)
         if claim.method == "best" and claim.size is not None and len(self.problem.names) > _FEW_PREDICTORS:
             options.setdefault("max_size", max(claim.size, len(self.under(claim).forced)))
         key = "search", claim.method, claim.conventions, *options.items()

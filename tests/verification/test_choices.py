@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import exactsel as xs
 from tests import reference
-from tests.verification.claims_in_toml import CEMENT, WORKED, data, finding, findings, markdown, verdicts
+from tests.verification.claims_in_toml import CEMENT, WORKED, data, finding, findings, markdown, toml, verdicts
 
 FORWARD = {"method": "forward"}
 PARTIAL = {
@@ -64,6 +64,17 @@ def test_a_model_holds_just_if_some_order_of_the_columns_gives_it(rows, method):
 )
 def test_forward_selection_under_any_tie_rule_and_under_the_rule(claim, any_rule, the_rule):
     assert verdicts(WORKED, FORWARD | claim, FORWARD | claim | {"ties": "rule"}) == [any_rule, the_rule]
+
+
+def test_best_subset_is_counted_without_being_run():
+    rows = [[(i * j * j + i**3) % 7 for j in range(61)] for i in range(8)]
+    claims = [{"what": "models_fitted", "method": method, "printed": 2**60} for method in ("best", "forward")]
+    report = xs.verify(text=toml(data(rows, criterion="rss+1k"), *claims))
+    assert [(one.verdict, one.cause) for one in report.findings] == [
+        ("exact", None),
+        ("wrong", "the count of best subset"),
+    ]
+    assert "| 2 | 1,770 |" in xs.verify(text=toml(data(rows), claims[0])).explain()
 
 
 def test_ties_are_named():

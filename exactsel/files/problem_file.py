@@ -8,8 +8,9 @@ from typing import Any
 from exactsel.errors import InputError, located, quoted, whole_number
 from exactsel.exact.reading import to_number
 from exactsel.files.data_file import check_related, read_data
-from exactsel.files.gram_table import gram_givens
+from exactsel.files.gram_table import gram_givens, squared
 from exactsel.files.models_table import models_givens
+from exactsel.files.printed import given_number
 from exactsel.files.tables import Reading, parse_table
 from exactsel.files.toml import NUMBER, checked
 from exactsel.regression.design import Choice, build_design
@@ -67,7 +68,7 @@ class Statement:
                 return gram_givens(self.table, choice, rows, intercept, to_number(choice.scale))
         if self.kind == "models":
             with located("tss"):
-                tss = to_number(settings["tss"]) if "tss" in settings else None
+                tss = given_number(settings["tss"]).value if "tss" in settings else None
             with located("models"):
                 return models_givens(self.table, choice, rows, tss, intercept)
         if self.pointed_at:
@@ -96,7 +97,8 @@ def read_statement(section: object, folder: Path, text: str = "", **overrides: A
     with located(quoted(source) if kind == "data" else kind):
         if kind == "data":
             return Statement(kind, read_data(source, folder, reading), settings, pointed_at=True)
-        return Statement(kind, parse_table(source, first_line(source, text), reading), settings)
+        cells = squared(source) if kind == "gram" else source
+        return Statement(kind, parse_table(cells, first_line(source, text), reading), settings)
 
 
 def first_line(value: str, text: str) -> int:

@@ -100,6 +100,11 @@ def test_a_problem_file_as_editors_save_it(encoding, problem):
     assert (loaded.names, list(loaded.X)) == (("Größe",), [1234, 5])
 
 
+def test_givens_as_books_print_them(problem):
+    assert problem("rows = 9\ngram = '''\nx y\n1\n0.5 1\n'''").fit().r2 == Rational(1, 4)
+    assert problem("tss = '2,000.0'\nmodels = '''\nmodel,r2\nx,0.25\n'''").fit().rss == 1500
+
+
 def test_a_scale_and_a_definition(problem):
     loaded = problem(f"table = '''{TABLE}'''\nscale = 0.5\ndefine = {{ z = 'x^2' }}\npredictors = ['z']")
     assert list(loaded.X) == [Rational(1, 4), 1, 4]

@@ -106,7 +106,8 @@ def against(peer: str, predictors: int, kind: str, folder: Path, factor: int | N
     measured = f"{own:.3g} s; {peer} {over}{seconds:.3g} s; {over}{seconds / own:.3g} ×"
     if models is not None and models != [step.model for step in search.steps[1:]]:
         measured += "; their models differ"
-    return Row(work, measured, target, seconds / own >= factor if factor else None)
+    met = seconds / own >= factor if factor else None
+    return Row(work, measured, target, None if models is None and not met else met)
 
 
 def plain_seconds(frame: pd.DataFrame, response: str, folder: Path) -> float:

@@ -26,6 +26,7 @@ from exactsel.search.results import Search, Step, choose, subset_counts, with_ti
 from exactsel.search.trees import Enumeration, Subtree, every_subset
 
 _FEW = 256  # models; up to here enumeration is no slower than setting up the filter
+_MANY_SCORES = 12  # beyond which it pays to compare balls before forming exact logarithms
 _ADVISED_SECONDS = 60
 _SCORING_SECONDS = 1e-3  # for one model, where each is fitted and scored exactly
 
@@ -87,14 +88,16 @@ def _search(
         relations = dependencies(whole)
         aliased = len(whole.root.aliased) + len(relations)
         dependent, by_rank = aliased > 0, by_rank and bool(relations)
-        prune = winner_only and not problem.givens.relative
-        standings = Standings(top, by_rank, Ceilings.of_problem(problem, aliased) if prune else None)
+        standings = Standings(top, by_rank, Ceilings.of_problem(problem, aliased) if winner_only else None)
         find_lowest(whole, relations, counts, standings, watch)
     watch.finish()
     steps = [_step(problem, leaders) for _, leaders in sorted(standings.of_size.items()) if leaders.kept]
     # The best score is among the best of each size and rank.
     ranked = [leaders for leaders in standings.of_rank.values() if leaders.kept]
-    selection, unsettled = choose([_step(problem, of) for of in ranked] if len(ranked) > len(steps) else steps)
+    contenders = [_step(problem, leaders) for leaders in ranked] if len(ranked) > len(steps) else steps
+    if len(contenders) > _MANY_SCORES and problem.gram.possible and (ceilings := Ceilings.of_problem(problem, 0)):
+        contenders = ceilings.contenders(contenders)
+    selection, unsettled = choose(contenders)
     if selection and dependent and widens:
         tied = [selection.model, *selection.tied]
         wider = chain(*(islice(_same_span(problem, model, most), limits.TIES + 1) for model in tied))

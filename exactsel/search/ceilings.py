@@ -1,6 +1,6 @@
-"""For a search that wants only the winner: the RSS at which each size can no longer match the best score met."""
+"""Scores as balls: which models, and which RSS at each size, can no longer match the best score."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from flint import arb, fmpq
@@ -13,6 +13,7 @@ from exactsel.regression.criteria import Criterion, Terms
 from exactsel.regression.problem import Problem
 from exactsel.regression.scored import Scored
 from exactsel.search.filter.margin import ball
+from exactsel.search.results import AnyScored
 
 _HALVINGS = 20
 
@@ -33,7 +34,9 @@ class Ceilings:
 
     @classmethod
     def of_problem(cls, problem: Problem, aliased: int) -> "Ceilings | None":
-        """Return the ceilings of a problem with so many aliased columns, or None if it has no scores."""
+        """Return the ceilings of a problem with so many aliased columns, or None if RSS does not give it scores."""
+        if problem.givens.relative or not problem.criterion.by_rss:
+            return None
         try:
             undefined = Scored(problem, (), problem.tss, 0).why_undefined(problem.criterion)
         except Undetermined:
@@ -55,6 +58,12 @@ class Ceilings:
             return False
         self._best, self._known = (score, rss), {}
         return True
+
+    def contenders(self, models: Sequence[AnyScored]) -> list[AnyScored]:
+        """Leave out the models that certainly score worse than another, without forming their exact scores."""
+        scores = [self._score(model.inner_rss, model.size, model.slopes) for model in models]
+        best = min((score for score in scores if score is not None), key=arb.mid, default=None)
+        return [model for model, score in zip(models, scores) if score is None or not score > best]
 
     def of(self, size: int) -> Number | None:
         """Return an RSS above which a model of this size scores worse than one that was met, if there is one."""

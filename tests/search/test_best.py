@@ -4,7 +4,7 @@ from math import comb, inf
 import pytest
 
 from exactsel import InputError, Problem, best_subset, limits
-from exactsel.search import driver, plan, trees
+from exactsel.search import best, driver, plan, trees
 from exactsel.search.filter import sieve
 from tests import reference
 from tests.search.subsets import KINDS, answer, hard, mix, orthogonal, outline
@@ -142,3 +142,13 @@ def test_the_ties_after_a_perfect_fit_need_no_search(exact_nodes):
     assert (len(needed), step.rss, step.more_ties) == (3, 0, True)
     assert [step.model, *step.tied] == fitting[:101]
     assert not exact_nodes
+
+
+@pytest.mark.parametrize("criterion", ["bic", "aicc", "adj_r2", "rss+32k"])
+@pytest.mark.parametrize("kind", ["equal effects", "perfect fit", "more columns than rows"])
+def test_the_shortcuts_for_large_problems_change_no_result(monkeypatch, kind, criterion):
+    problem = hard(kind, 1, 8, criterion=criterion, force=["x0"])
+    expected = answer(monkeypatch, "enumerating", problem)
+    monkeypatch.setattr(best, "_MANY_SCORES", 0)
+    monkeypatch.setattr(sieve, "_SOLVED", 1)
+    assert answer(monkeypatch, "dropping", problem) == answer(monkeypatch, "adding", problem) == expected

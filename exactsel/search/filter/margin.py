@@ -10,6 +10,7 @@ from flint import arb, arb_mat, ctx, fmpq
 from exactsel.exact.field import matrix
 from exactsel.exact.matrices import alike
 from exactsel.exact.surd import Number, Surd
+from exactsel.regression.solution import dot
 from exactsel.regression.tableau import RESPONSE, Tableau
 from exactsel.search.filter.kernel import WIDEST
 
@@ -45,10 +46,7 @@ def drift(columns: int) -> float:
 
 def for_dropping(root: Tableau, columns: Sequence[int]) -> Rounded | None:
     """Round the inverse for the model that adds the independent `columns` to `root`; None if its margin is too wide."""
-    block, products = _normal_equations(root, columns)
-    system, target = alike(matrix(block), matrix([[value] for value in products]))
-    slopes = system.lu_solve(target).to_list_flat()
-    base = root.rss - _factor(root) * sum(slope * product for slope, product in zip(slopes, products))
+    block, (slopes, base) = root.block(columns, columns), solved(root, columns)
     for bits in _PRECISIONS:
         with ctx.workprec(bits):
             lengths = [ball(row[i]).sqrt() for i, row in enumerate(block)]
@@ -70,6 +68,14 @@ def for_adding(root: Tableau, columns: Sequence[int], most: int) -> Rounded | No
         balls = [list(map(ball, row)) for row in block]
         # Where the diagonal is 1, the least eigenvalue exceeds the determinant over e.
         return _rounded(balls, list(map(ball, products)), 3 * drift(most), root.rss, _factor(root))
+
+
+def solved(root: Tableau, columns: Sequence[int]) -> tuple[list[Number], Number]:
+    """Return the coefficients of independent `columns` that are added to `root`, on its scale, and the RSS."""
+    block, products = _normal_equations(root, columns)
+    system, target = alike(matrix(block), matrix([[value] for value in products]))
+    slopes = system.lu_solve(target).to_list_flat()
+    return slopes, root.rss - _factor(root) * dot(slopes, products)
 
 
 def _normal_equations(root: Tableau, columns: Sequence[int]) -> tuple[list[list[Number]], list[Number]]:

@@ -12,12 +12,13 @@ from exactsel.regression.names import Model
 from exactsel.regression.tableau import Tableau
 from exactsel.search.driver import Watch, drive
 from exactsel.search.filter import engines, kernel
-from exactsel.search.filter.margin import Rounded
+from exactsel.search.filter.margin import Rounded, solved
 from exactsel.search.leaders import Standings
 from exactsel.search.trees import Enumeration, Subtree
 
 _PLAIN_SECONDS = 0.4  # a search that lasts longer is worth the loading of Numba
 _WIDE = 45  # columns, from which a search by dropping is seldom over at once
+_SOLVED = 25  # columns, from which one solve is quicker than two determinants
 _STRIDE = 4  # depths between the starts of two scouting walks
 _EXACT_COST = 1000  # compiled nodes in the time of one exact node
 _CROWD = 10_000  # near ties of one size that are always too many
@@ -146,7 +147,8 @@ class Sieve:
             if low <= self.tree.limit[depth]:
                 gone = set(path)
                 chosen = [column for i, column in enumerate(self.columns) if (i in gone) == self.adding]
-                self.standings.meet(self.root.move(chosen, keep=()))
+                rss = solved(self.root, chosen)[1] if len(chosen) >= _SOLVED else self.root.move(chosen, keep=()).rss
+                self.standings.offer(rss, tuple(sorted([*self.fixed, *chosen])), self.root.rank + len(chosen))
 
     def _rank(self, size: int) -> int:
         return size - len(self.root.aliased)

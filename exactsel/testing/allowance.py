@@ -110,7 +110,8 @@ class Allowance:
         spill = min(numbers.raw / 100, 1000 * _COVERED)
         # Where many solutions exist, a right one can have large terms that cancel, and each of them was rounded.
         terms = sum(root(slope**2 * self._square(j)) for j, slope in enumerate(slopes) if slope)
-        return (numbers.scaled + spill) * self.scale + numbers.units * root(self._square(-1)) + terms
+        unequal = numbers.units * max(numbers.standardised, fmpq(1)) * root(self._square(-1))
+        return (numbers.scaled + spill) * self.scale + unequal + terms
 
     def distance(self, model: Model, slopes: Sequence[Number] = ()) -> Number:
         """Return how far the centred fitted values of `model` may be from the exact ones, given returned `slopes`."""

@@ -35,6 +35,9 @@ def gram_givens(table: Table, choice: Choice, rows: int | None, intercept: bool,
     if ones:
         rows = _rows(entries[ones[0]][ones[0]], rows)
     relative = not ones and all(entries[i][i] == 1 for i in range(len(names)))
+    for i in order if intercept and not ones and not relative else ():
+        if bare(names[i]) == "x0" and rows in (None, entries[i][i]):
+            raise InputError(f"{quoted(names[i])} may be the column of ones. If so, name it 1; if not, rename it.")
     block = [[entries[i][j] for j in ones + order] for i in ones + order]
     gram = Gram.centring(block) if ones and intercept else Gram([row[len(ones) :] for row in block[len(ones) :]])
     notes = []
@@ -130,7 +133,8 @@ class GramTable:
 
 
 def _name(heading: str) -> str:
-    return ONES if bare(heading) in ("1", "(intercept)", "intercept") else undecorated(heading)
+    ones = bare(heading).strip("()") in ("1", "intercept", "constant", "const", "cons", "ones")
+    return ONES if ones else undecorated(heading)
 
 
 def _impossibilities(entries: list[list[Number]], names: list[str]) -> list[str]:

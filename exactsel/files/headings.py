@@ -11,7 +11,8 @@ SPELLINGS = {
     "model": "models, subset, best subset, predictors, predictor(s), variables, regressors, predictors in model, "
     "variables in model, x variables in model, regressors in model, model terms, predictors included",
     "size": "k, d, vars, model size, subset size, number of predictors, number of variables, number in model, "
-    "no. of predictors, no. of variables, # predictors, # of predictors, # variables, number of regressors",
+    "no. of predictors, no. of variables, # predictors, # of predictors, # variables, number of regressors, "
+    "number vars in, number of regressors in model",
     "parameters": "number of parameters, no. of parameters, number of coefficients",
     "df": "residual df, error df, dfe, df error",
     "rss": "sse, ssres, ss error, ss residual, residual ss, error ss, residual sum of squares, error sum of squares",
@@ -19,7 +20,7 @@ SPELLINGS = {
     "ss_regression": "ssreg, ssm, regression ss, regression sum of squares",
     "mse": "msres, s^2, hat sigma^2, mean squared error, residual mean square",
     "s": "hat sigma, rse, root mse, residual standard error",
-    "r2": "r-squared, r-square, r-sq",
+    "r2": "r-squared, r-square, r-sq, model r-square",
     "adj_r2": "adjusted r2, r2 adj, r adj 2, r2 a, r a 2, bar r2, overline r2, adj r-squared, adjusted r-squared, "
     "adj r-square, adjusted r-square, r-sq(adj), adj r-sq",
     "score": "q",
@@ -36,9 +37,10 @@ SPELLINGS = {
     "se": "std. error, standard error, se coef, std err",
     "t": "t value, t statistic, t ratio, t stat",
     "p": "p value, pr(>|t|), p>|t|, pr > |t|, pr(>f), pr > f, sig.",
-    "partial_f": "f to enter, f to remove",
+    "partial_f": "f to enter, f to remove, f change",
     "extra_ss": "sum of sq, extra sum of squares",
-    "partial_r2": "partial r-square",
+    "partial_r2": "partial r-square, partial r-squared",
+    "r2_change": "r square change, change in r2, delta r2, δr2",
     "step": "",
     "move": "action, entered, added, variable entered, variable added",
     "removed": "dropped, variable removed",

@@ -55,7 +55,10 @@ class ModelsTable:
             own = {heading: (row, index) for heading, index in columns.items() if (row, index) in numbers}
             for model in alternatives:
                 if size and size.value != len(model):
-                    raise InputError(f"{table.place(row)}: the size is {size.value}, but the model names {len(model)}.")
+                    raise InputError(
+                        f"{table.place(row)}: the size is {size.value}, but the model names {len(model)}. If the "
+                        'models are only labels, write "-" for their column in names = [...].'
+                    )
                 first = places.setdefault(model, own)
                 if {h: numbers[p].value for h, p in first.items()} != {h: numbers[p].value for h, p in own.items()}:
                     raise InputError(f"{table.place(row)}: this model is listed before, with other values.")
@@ -98,7 +101,7 @@ def _columns(table: Table) -> dict[str, int]:
         if heading is None or heading not in _HEADINGS:
             raise unknown_heading(name, _HEADINGS)
         if columns.setdefault(heading, index) != index:
-            raise InputError(f"two columns mean {quoted(heading)}.")
+            raise InputError(f'two columns mean {quoted(heading)}. To skip one, write "-" for it in names = [...].')
     if not columns.keys() & {"model", "size"} or not columns.keys() - {"model", "size"}:
         raise InputError(f"needs a column model or size, and one of {', '.join(_HEADINGS[2:])}.")
     if not table.rows:

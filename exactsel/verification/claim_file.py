@@ -8,6 +8,7 @@ from typing import Any
 
 from exactsel import limits
 from exactsel.errors import InputError, LimitError, located, quoted
+from exactsel.files.pasted import as_markdown
 from exactsel.files.printed import uses_commas
 from exactsel.files.problem_file import first_line, read_statement
 from exactsel.files.tables import Reading, parse_table
@@ -66,9 +67,8 @@ def _section_claims(section: Any, line: int, source: str, case: Case, comma: boo
                 read_claim(keys, case.problem, line + source.count("\n", 0, printed.start() if printed else 0), comma)
             ]
         written = keys.pop("table")
-        table = parse_table(
-            written, max(line - 1, 0) + first_line(written, source), Reading(names=keys.pop("names", None))
-        )
+        start = max(line - 1, 0) + first_line(written, source)
+        table = parse_table(as_markdown(written), start, Reading(names=keys.pop("names", None)))
         return list(table_claims(table, keys, case.problem, comma))
 
 

@@ -63,6 +63,8 @@ _WORDS = {"inf": "∞", "infinity": "∞", "infty": "∞", "∞": "∞", "undefi
 _UNNAMED = "the table gives sizes alone and names no predictor. A model is named by its size, as in size = 2."
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 _SIGN = re.compile(r"(?is)(?:(\+|(?:add|enter)\w{0,2} )|([-−–]|(?:drop|remove|delete)\w{0,3} ))?\s*(.*)")
+_THEN = re.compile(r"→|->|\\to\b|\\rightarrow|;|\band\b|\bthen\b|(?<=\w) +(?=[-−+])")
+_COEFFICIENT = re.compile(r"(?:hat)?(?:beta|β|b)([1-9][0-9]*)")
 
 Move = tuple[str, Model]  # "+", "-" or "" if the book does not say, and the term's columns
 
@@ -137,7 +139,7 @@ def _resolved(what: str, keys: dict[str, Any], problem: Problem, line: int, comm
         keys |= {"step": int(step)} if _is_count(step) else {"epsilon": keys.pop("step")}
     models = _subject(what, keys, problem)
     _check_keys(what, keys)
-    term = _term(keys["term"], problem) if "term" in keys else ()
+    term = term_in(keys["term"], problem) if "term" in keys else ()
     if what in OF_TERM and what not in OF_COEFFICIENT:  # The test to enter a term is that to drop it again.
         models = tuple(tuple(sorted({*model, *term})) for model in models)
     with located("printed"):
@@ -242,7 +244,7 @@ def _printed(what: str, printed: Any, problem: Problem, comma: bool) -> Any:
         return _TRUTH[as_text(printed).strip().casefold()]
     if what in ("moves", "move"):
         listed = name_list(printed if isinstance(printed, list) else str(printed), problem.names)
-        moves = tuple(_move(text, problem) for text in listed)
+        moves = tuple(move for text in listed for move in _moves(text, problem))
         if what == "move" and len(moves) != 1:
             raise InputError("move is one move, such as +x3. For several, see moves.")
         return moves
@@ -296,9 +298,13 @@ def is_intercept(name: str, problem: Problem) -> bool:
     return bare(name) in words and all(bare(name) != bare(known) for known in problem.names)
 
 
-def _term(written: Any, problem: Problem) -> Model:
+def term_in(written: Any, problem: Problem) -> Model:
+    """Return the columns of a term; none for the intercept. b1 and β1 stand for x1."""
     if isinstance(written, str) and is_intercept(written, problem):
         return ()
+    known = {bare(name) for name in problem.names}
+    if isinstance(written, str) and bare(written) not in known and (match := _COEFFICIENT.fullmatch(bare(written))):
+        written = f"x{match[1]}" if f"x{match[1]}" in known else written
     with located("term"):
         term = _model(name_list(written if isinstance(written, list) else [written]), problem)
         if not term:
@@ -306,13 +312,18 @@ def _term(written: Any, problem: Problem) -> Model:
     return term
 
 
-def _move(text: str, problem: Problem) -> Move:
+def _moves(text: str, problem: Problem) -> list[Move]:
+    """Return the moves in text without commas, such as "+x3", "x3 then x1" or "+x3 -x1"."""
     if text in problem.names:
-        return "", problem.model_of([text])
+        return [("", problem.model_of([text]))]
     sign, name = split_move(text)
-    if not (columns := _model([name], problem)):
-        raise InputError(f"{quoted(text)} is no move such as +x3 or -x1.")
-    return sign, columns
+    known = {bare(known) for known in (*problem.names, *problem.groups)}
+    if bare(name) not in known and len(parts := [part for part in _THEN.split(text) if part.strip()]) > 1:
+        return [move for part in parts for move in _moves(part.strip(), problem)]
+    columns = _model([re.sub("^(?:and |then )+", "", name)], problem)
+    if len(columns) != 1 and columns not in map(tuple, problem.groups.values()):
+        raise InputError(f"{quoted(text)} is not one move, such as +x3 or -x1. Put commas between moves.")
+    return [(sign, columns)]
 
 
 def split_move(text: str) -> tuple[str, str]:

@@ -77,9 +77,13 @@ STATISTICS = {
         "extra sum of squares", f"{_RSS}_0 - {_RSS}", lambda t: t.reduced - t.rss, ("rss", "reduced"), False
     ),
     "partial_r2": Statistic("partial R²", f"1 - {_RSS}/{_RSS}_0", lambda t: 1 - t.rss / t.reduced, ("rss", "reduced")),
+    "r2_change": Statistic(
+        "change in R²", f"({_RSS}_0 - {_RSS})/{_TSS}", lambda t: (t.reduced - t.rss) / t.tss, ("rss", "reduced", "tss")
+    ),
+    "term_df": Statistic("degrees of freedom", "", lambda t: t.q, ("q",)),
 }
 OF_COEFFICIENT = ("coef", "se", "t")
-OF_TERM = (*OF_COEFFICIENT, "p", "partial_f", "extra_ss", "partial_r2")
+OF_TERM = (*OF_COEFFICIENT, "p", "partial_f", "extra_ss", "partial_r2", "r2_change", "term_df")
 
 
 @dataclass(frozen=True)
@@ -151,7 +155,8 @@ class Quantity:
         if self.what in ("p", "partial_f"):
             names = self.problem.names_of(self.term)
             return self.fit.partial_p(names) if self.what == "p" else self.fit.partial_f(names)
-        return self.statistic.formula(self.inputs) if self.what == "extra_ss" or self.inputs.reduced else None
+        divisor = {"partial_r2": self.inputs.reduced, "r2_change": self.inputs.tss}.get(self.what, 1)
+        return self.statistic.formula(self.inputs) if divisor else None
 
     def _of_coefficient(self, b: Expr | None) -> Expr | None:
         if self.what == "coef":

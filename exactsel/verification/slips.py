@@ -60,7 +60,8 @@ _MIX_UPS = {
     "t": ["partial_f"],
     "coef": ["se", "t"],
     "se": ["coef"],
-    "partial_r2": ["r2"],
+    "partial_r2": ["r2", "r2_change"],
+    "r2_change": ["partial_r2"],
     "df": ["size"],
 }
 

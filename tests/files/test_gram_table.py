@@ -64,3 +64,11 @@ def test_too_few_rows_for_the_rank():
 def test_refusals(header, rows, message):
     with pytest.raises(xs.InputError, match=message):
         load(header, rows)
+
+
+def test_other_names_for_the_column_of_ones():
+    sums = [[3, 6, 7], [6, 14, 17], [7, 17, 21]]
+    assert load(["Constant", "x1", "y"], sums).fit().rss == Rational(1, 6)
+    with pytest.raises(xs.InputError, match="may be the column of ones"):
+        load(["x0", "x1", "y"], sums, rows=3)
+    assert load(["x0", "x1", "y"], sums, rows=9).names == ("x0", "x1")

@@ -136,3 +136,19 @@ def test_better(models, printed, verdict):
 def test_each_kind_of_givens(problem, claim, verdict):
     found = finding(problem, **claim)
     assert found.verdict == verdict and (verdict != "undetermined" or found.note)
+
+
+@pytest.mark.parametrize(
+    "printed", ["x4, x1 and x2", "x4, x1, and x2", "x4 → x1 → x2", "+x4 +x1 +x2 -x4", "x4 then x1"]
+)
+def test_moves_as_a_sentence_gives_them(printed):
+    assert finding(CEMENT, what="moves", method="stepwise", enter="0.15", printed=printed).verdict == "exact"
+
+
+def test_two_predictors_are_not_one_move():
+    with pytest.raises(xs.InputError, match="not one move"):
+        finding(CEMENT, what="moves", method="forward", printed="x4 x1")
+
+
+def test_a_coefficient_named_by_its_number():
+    assert finding(CEMENT, what="coef", term=r"\hat\beta_1", printed="1.551").verdict == "rounded"

@@ -50,6 +50,60 @@ BOOK = {
 | 4 | | x4 | 2 | 2.6782 | 1.86 | 0.2054 |""",
         10,
     ),
+    "SAS's steps": (
+        {"method": "stepwise", "enter": "0.15"},
+        """
+| Step | Variable Entered | Variable Removed | Number Vars In | Partial R-Square | Model R-Square |
+|---|---|---|---|---|---|
+| 2 | x1 | | 2 | 0.2979 | 0.9725 |
+| 4 | | x4 | 2 | 0.0037 | 0.9787 |""",
+        8,
+    ),
+    "steps with their models": (
+        {"method": "forward"},
+        "| Step | Entered | Model | F |\n| 2 | x1 | x1, x4 | 108.22 |",
+        3,
+    ),
+    "Minitab's runners-up": (
+        {"method": "best"},
+        """
+Vars  R-Sq  Mallows Cp  x1  x2  x3  x4
+   1  67.5       138.7               X
+   1  66.6       142.5       X
+   2  97.9         2.7   X   X""",
+        9,
+    ),
+    "R's summary": (
+        {"model": "x1, x2, x4"},
+        """
+            Estimate Std. Error t value Pr(>|t|)
+(Intercept)  71.6483    14.1424   5.066 0.000675 ***
+x2            0.4161     0.1856   2.242 0.051687 .
+x4           -0.2365     0.1733  -1.365 0.205395
+---
+Signif. codes:  0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1 ' ' 1""",
+        12,
+    ),
+    "R's step": (
+        {"model": "y ~ x1 + x2 + x4", "criterion": "aic:step"},
+        """
+       Df Sum of Sq    RSS    AIC
+<none>               47.97 24.974
+- x4    1      9.93  57.90 25.420
++ x3    1      0.11  47.86 26.944""",
+        10,
+    ),
+    "tabular": (
+        {},
+        r"""
+\begin{tabular}{l|r@{}r} \toprule
+Model & $R^2$ & $C_p$ \\ \hline
+$x_1, x_2$ & 97.9\% & 2.68 \\[2pt] % the best
+$x_4$ & & 138.73
+\end{tabular}""",
+        3,
+    ),
+    "spaces that line up by chance": ({}, "k rss mse\n2 57.9 5.8", 2),
     "decimal commas": ({}, "model;s;mse\nx1 x2;2,406;5,79", 2),
     "tabs": ({}, "Model\tSSE\tSBC\nX1, X2\t57.90\t27.115", 2),
     "spaces": ({}, "model    RSS\nx1,x2   57.90\nx1,x4   74.76", 2),
@@ -87,9 +141,29 @@ def test_both_models_of_a_row_must_hold():
         ("| model | rss |\n| x1 | |", "no printed value"),
         ("| rss | r2 |\n| 1 | 1 |", "what each row is about"),
         ("| step | rss |\n| 1 | 1 |", "method"),
+        ("| predictor | rss |\n| x1 | 1265.7 |\n| x2 | 906.3 |", "is about models"),
+        ("| term | rss |\n| + x1 | 1 |", "model before the move"),
         ("| model | coef |\n| x1 | 1 |", "term"),
     ],
 )
 def test_refusals(table, message):
     with pytest.raises(xs.InputError, match=message):
         findings(CEMENT, {"table": table})
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"), [({"method": "forward"}, "column size or step"), ({"criterion": "aic"}, "no effect")]
+)
+def test_a_key_that_does_not_suit_the_table(keys, message):
+    with pytest.raises(xs.InputError, match=message):
+        findings(CEMENT, {"table": "| model | rss |\n| x4 | 883.87 |\n| x1, x4 | 74.76 |", **keys})
+
+
+def test_a_path_with_its_models_is_not_refitted():
+    table = "| step | model | rss |\n|--|--|--|\n| 2 | x1, x3 | 9 |"
+    assert [one.verdict for one in findings(WORKED, {"table": table, "method": "pursuit"})] == ["exact"] * 2
+
+
+def test_a_pasted_cell_keeps_its_line():
+    (found,) = findings({"models": "model,rss\nx1,4"}, {"table": "\\hline\nmodel & rss \\\\\n\\hline\nx1 & 4"})
+    assert (found.line, found.verdict) == (11, "exact")

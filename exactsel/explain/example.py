@@ -129,7 +129,7 @@ def _path_verdict(example: Example, path: "Path") -> str:
     text = (
         f"**{_path_title(path)} misses the best model of size {optimum.size}**, which is "
         f"{md.braced(problem, optimum.model)} with RSS {md.number(optimum.rss)}. It starts with "
-        f"{md.name(path.steps[1].chosen[0])}, which is closest in angle to $y$ but is not in that model."
+        f"{md.name(path.steps[1].chosen[0])}, which has the largest absolute cosine with $y$ but is not in that model."
     )
     held = [problem.scored(model) for model in path.models if len(model) == optimum.size]
     if not held:

@@ -78,7 +78,9 @@ def heading(path: Path) -> str:
 def rule(path: Path) -> str:
     """Return what the method does, and on which scale."""
     unit, centred = path.scale == "unit", "centred and " * path.problem.intercept
-    choice = "closest in angle to the residual $r$" if unit else "with the largest $|x'r|$, where $r$ is the residual"
+    choice = "whose line is closest in angle to the residual $r$"
+    if not unit:
+        choice = "with the largest $|x'r|$, where $r$ is the residual"
     take, ties = f"Each step takes the column {choice}", "Of tied columns, the earliest is taken."
     match path.method:
         case "pursuit":

@@ -72,7 +72,7 @@ def _used(path: Path, index: int) -> Sequence[int]:
 
 def _choice(path: Path, index: int) -> str:
     step = path.steps[index]
-    best = "the smallest angle with $r$" if path.scale == "unit" else "the largest $|x'r|$"
+    best = "the largest absolute cosine with $r$" if path.scale == "unit" else "the largest $|x'r|$"
     among = " of the unused columns" * bool(path.method == "pursuit" and _used(path, index))
     if step.passed:
         tied = names(path, sorted(step.taken + step.passed))
@@ -113,7 +113,7 @@ def _along_segment(path: Path, index: int) -> str:
     if len(step.moving) == 1:
         how = f"{names(path, step.moving)} moves alone."
     else:
-        kept = "their angles with $r$" if path.scale == "unit" else "their $|x'r|$"
+        kept = "their absolute cosines with $r$" if path.scale == "unit" else "their $|x'r|$"
         how = f"{names(path, step.moving)} move together, so that {kept} stay equal."
     rows = (
         [

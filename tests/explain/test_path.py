@@ -55,6 +55,11 @@ def test_every_tied_design_can_be_explained(method):
         assert "The path ends" in worked and ("Cosine" in worked) == (len(path.steps) > 1)
 
 
+def test_a_column_at_an_obtuse_angle_is_not_said_to_have_the_smallest():
+    worked = text(xs.pursuit(xs.Problem({"x1": [1, 0], "x2": [3, 4], "y": [-9, 8]}, intercept=False)).explain())
+    assert "x1 has the largest absolute cosine with r" in worked and "smallest angle" not in worked
+
+
 def test_pursuit_shows_its_cosines_its_choice_and_its_residual():
     worked = text(xs.pursuit(xs.worked_example()).explain())
     assert "x3 2√3 ≈ 3.464 √66/11 ≈ 0.7385 chosen" in worked and "x1 and x2 tie" in worked

@@ -29,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--predictors", type=int, metavar="P", help="2 to 12; up to 5 suit hand work (default: 3, or 4 for both)")
     add("--rows", type=int, metavar="N", help="8, 12, 16 and so on (default: the fewest that serve)")
     add("--count", type=int, metavar="N", default=1, help="how many examples (default: 1)")
-    add("--seed", type=int, metavar="S", default=1, help="the same seed gives the same examples (default: 1)")
+    add("--seed", metavar="S", default="1", help="the same seed gives the same examples (default: 1)")
     group = parser.add_argument_group("output")
     form = group.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print one JSON object a line, and nothing else")

@@ -17,6 +17,10 @@ def test_json_has_one_object_a_line(run):
     assert list(lines[0]["columns"]) == list(lines[0]["recipe"]) == ["x1", "x2", "x3", "x4", "y"]
 
 
+def test_a_seed_may_be_a_word_as_in_an_exam(run):
+    assert run("generate", "--seed", "autumn", "--json").json == next(xs.counterexamples(seed="autumn")).to_json()
+
+
 def test_the_table_has_the_recipe_and_three_paths(run):
     out, example = run("generate").out, next(xs.counterexamples())
     assert all(f"{name} = {formula.replace('*', '')}" in out for name, formula in example.recipe.items())

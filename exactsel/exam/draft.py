@@ -99,7 +99,7 @@ class QuestionType:
     forms: Sequence[Form] = ("single", "number", "written")
     shows: Sequence[str] = SOLVABLE  # none if it needs no data
     predictors: int = 3
-    fewest: int = 2  # predictors
+    fewest: int | Callable[[Mapping[str, Any]], int] = 2  # predictors, which may depend on its settings
     criterion: str = "rss+2k"
     settings: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # its own keys, each with its values
     penalised: bool = False  # whether it needs a criterion such as rss+2k

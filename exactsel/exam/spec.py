@@ -52,6 +52,11 @@ class PartSpec:
     decimals: int | None
     settings: Mapping[str, Any]
 
+    @property
+    def fewest(self) -> int:
+        """How many predictors it needs."""
+        return self.kind.fewest(self.settings) if callable(self.kind.fewest) else self.kind.fewest
+
 
 @dataclass(frozen=True)
 class Slot:
@@ -231,12 +236,12 @@ def _with_data(slot: Slot, values: Mapping[str, Any], top: Mapping[str, Any], fo
         slot = replace(slot, show=show, given=given, file=file.resolve())
         count, criterion = len(given.problem.names), given.problem.criterion
     else:
-        show, setting = _drawn_data(values, kinds, shows, criterion, top.get("predictors"))
+        show, setting = _drawn_data(values, slot.parts, shows, criterion, top.get("predictors"))
         slot = replace(slot, show=show, setting=setting)
         count, criterion = len(setting.names), setting.criterion
-    for kind in kinds:
-        if count < kind.fewest:
-            raise InputError(f"{kind.name} needs at least {kind.fewest} predictors, and has {count}.")
+    for part, kind in zip(slot.parts, kinds):
+        if count < part.fewest:
+            raise InputError(f"{kind.name} needs at least {part.fewest} predictors, and has {count}.")
         if not _suited(criterion, [kind]):
             raise InputError(f'{kind.name} needs a criterion such as "rss+2k", not {quoted(criterion.name)}.')
     return slot
@@ -261,18 +266,19 @@ def _own_data(
 
 def _drawn_data(
     values: Mapping[str, Any],
-    kinds: Sequence[QuestionType],
+    parts: Sequence[PartSpec],
     shows: list[str],
     criterion: Criterion | None,
     inherited_count: int | None,
 ) -> tuple[str, Setting]:
+    kinds, fewest = [part.kind for part in parts], max(part.fewest for part in parts)
     names = [_plain("a name", name, _LONGEST_NAME) for name in name_list(values.get("names", []))]
     count = values.get("predictors", len(names))
     if names and len(names) != count:
         raise InputError(f"predictors is {count}, but names has {len(names)}.")
-    show = _show(values, [show for show in shows if show != "plane" or count in (0, 2)])
+    show = _show(values, [show for show in shows if show != "plane" or (count or fewest) == 2])
     usual = inherited_count or min(max(kind.predictors for kind in kinds), 4 if show == "rss" else 3)
-    count = count or (2 if show == "plane" else max(usual, *(kind.fewest for kind in kinds)))
+    count = count or (2 if show == "plane" else max(usual, fewest))
     whole_number("the number of predictors", count, *_RANGES["predictors"])
     response = _plain("response", values.get("response", "y"), _LONGEST_NAME)
     names = names or symbols(range(count))

@@ -78,6 +78,26 @@ def test_no_guess_pays(name):
     assert all(o.feedback.startswith("Likely slip: ") for part in listed for o in part.options if not o.correct)
 
 
+LIKENESSES = {
+    "nearest": lambda a, b: -abs(a - b),
+    "opposite": lambda a, b: a == -b,
+    "double": lambda a, b: min(abs(2 * a - b), abs(a - 2 * b)) < 0.02,
+    "same decimals": lambda a, b: abs(a - b - round(a - b)) < 0.001,
+}
+
+
+@pytest.mark.parametrize("name", [name for name, kind in TYPES.items() if "number" in kind.forms])
+def test_a_pair_of_like_options_does_not_mark_the_key(name):
+    for likeness, like in LIKENESSES.items():
+        marks = 0
+        for part in parts(name):
+            values = [float(student.number(option.text)) for option in part.options]
+            scores = [max(like(a, b) for b in values if b != a) for a in values]
+            guesses = [option for option, score in zip(part.options, scores) if score == max(scores)]
+            marks += sum(option.correct for option in guesses) / len(guesses)
+        assert marks < 0.3 * 200, likeness
+
+
 @pytest.mark.parametrize(("name", "forward"), [("forward-choice", True), ("backward-choice", False)])
 def test_greedy_search_fails_about_half_the_time(name, forward):
     papers = [student.Paper(version.questions[0].stem) for version in many(name).versions]
@@ -99,8 +119,7 @@ def variations(kind):
     """Yield questions that between them take every form, every way to show the givens, and every setting."""
     choices = {"form": kind.forms, **({"show": kind.shows} if kind.shows else {}), **kind.settings}
     for i in range(max(map(len, choices.values()))):
-        question = {key: values[i % len(values)] for key, values in choices.items()}
-        yield question | ({"predictors": 4} if kind.name == "candidates" else {})
+        yield {key: values[i % len(values)] for key, values in choices.items()}
 
 
 @pytest.mark.parametrize("name", TYPES)
@@ -119,6 +138,13 @@ def test_the_ends_of_the_ranges(predictors, options):
     exam = made(parts=["criterion", "backward-choice"], predictors=predictors, options=options)
     student.check(question := exam.versions[0].questions[0])
     assert len(question.parts[1].options) == min(options, 2**predictors)
+
+
+@pytest.mark.parametrize("question", [{"type": "pursuit-step"}, {"type": "candidates", "show": "recipe"}])
+def test_a_later_step_gets_the_predictors_that_it_needs(question):
+    check(made(step=3, **question))
+    with pytest.raises(xs.InputError, match=r"needs at least [34] predictors, and has 2"):
+        made(step=3, predictors=2, **question)
 
 
 def test_rows_are_scaled_to_a_small_penalty():

@@ -1,7 +1,7 @@
 """What several question types share: the wording of rules, and distractors from the catalogue of slips."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from sympy import Expr
@@ -94,6 +94,27 @@ def shuffled(scene: Scene, items: Iterable[Any]) -> list[Any]:
     return listed
 
 
+def named(scene: Scene, slips: Iterable[tuple[Any, str]]) -> list[tuple[Any, str]]:
+    """Return wrong answers in a random order, each with its cause as feedback."""
+    return [(value, slipped(cause)) for value, cause in shuffled(scene, slips)]
+
+
+def with_twin(
+    scene: Scene, key: Any, slips: Iterable[tuple[Any, str]], change: Callable[[Any], Any], cause: str
+) -> list[tuple[Any, str]]:
+    """Do `named`, with one more slip whose answer looks like the one that it `change`s, as -3 looks like 3.
+
+    Such a pair would mark the key. So among options the slip is made on the key only as often as chance would put the
+    key in a pair, and otherwise on top of another slip.
+    """
+    listed = shuffled(scene, slips)
+    if scene.form == "single" and scene.rng.randrange(scene.options) >= 2:
+        listed.insert(1, (change(listed[0][0]), f"{listed[0][1]}, and then {cause}"))
+    else:
+        listed.insert(0, (change(key), cause))
+    return [(value, slipped(why)) for value, why in listed]
+
+
 def models_at_random(scene: Scene) -> list[Model]:
     return shuffled(scene, every_model(len(scene.problem.names)))
 
@@ -102,22 +123,22 @@ def by_size(model: Model) -> tuple[int, Model]:
     return len(model), model
 
 
-def _feedback(slip: slips.Slip[Any]) -> str:
+def _cause(slip: slips.Slip[Any]) -> str:
     """Return a slip's cause for a student, who knows neither exactsel's options nor its names for conventions."""
     if slip.name == "another_convention":
-        return slipped("another textbook's formula for the score, not the one stated")
-    return slipped(md.escape(re.sub(r" \(stop = \w+\)", "", slip.cause)))
+        return "another textbook's formula for the score, not the one stated"
+    return md.escape(re.sub(r" \(stop = \w+\)", "", slip.cause))
 
 
-def value_slips(scene: Scene, quantity: Quantity) -> Iterator[tuple[Expr, str]]:
+def value_slips(scene: Scene, quantity: Quantity, lead: str = "") -> Iterator[tuple[Expr, str]]:
     """Yield the catalogue's wrong values. Their order varies, so that no pattern among the options marks the key."""
     for slip in slips.value_slips(quantity, shuffled(scene, _FAIR)):
-        yield slip.answer, _feedback(slip)
+        yield slip.answer, slipped(lead + _cause(slip))
 
 
 def model_slips(search: Search, size: int | None = None) -> Iterator[tuple[Model, str]]:
     """Yield the catalogue's wrong models."""
-    return ((slip.answer, _feedback(slip)) for slip in slips.model_slips(search, size, _CHOICES))
+    return ((slip.answer, slipped(_cause(slip))) for slip in slips.model_slips(search, size, _CHOICES))
 
 
 def members_of(scene: Scene, chosen: Model) -> Mapping[int, tuple[str, str]]:

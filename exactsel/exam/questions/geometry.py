@@ -1,15 +1,14 @@
 """A step of pursuit or of forward stagewise, and a knot of least angle regression."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
+from operator import itemgetter, neg
 
 from flint import fmpq
 from sympy import Expr, sqrt
 
-from exactsel.errors import InputError
 from exactsel.exact.field import to_sympy
 from exactsel.exact.order import real_order, sign
-from exactsel.exam.answers import slipped
 from exactsel.exam.draft import SOLVABLE, Draft, QuestionType, Scene, Unfit, symbols
 from exactsel.exam.model import Figure
 from exactsel.exam.questions import common
@@ -51,14 +50,8 @@ def _entries(scene: Scene) -> list[list[Expr]]:
     return [[to_sympy(value) for value in row] for row in scene.problem.gram.entries]
 
 
-def _named(scene: Scene, slips: Iterable[tuple[Expr, str]]) -> Wrong:
-    return ((value, slipped(cause)) for value, cause in common.shuffled(scene, slips))
-
-
 def pursuit_step(scene: Scene) -> Draft:
     problem, number = scene.problem, scene.settings["step"]
-    if number > len(problem.names):
-        raise InputError(f"pursuit has no step {number} with {len(problem.names)} predictors.")
     path = pursuit(problem)
     rules = _reaching(scene, path, number)
     before, (j,) = path.steps[number - 1], path.steps[number].taken
@@ -67,7 +60,7 @@ def pursuit_step(scene: Scene) -> Draft:
     scene.prefer(xx != 1)
 
     def wrong() -> Wrong:
-        slips = [(gram[j][-1] / xx, "projecting the response, not the residual"), (-key, "the sign reversed")]
+        slips = [(gram[j][-1] / xx, "projecting the response, not the residual")]
         slips += [(problem.fit([*before.model, j]).coefficients[name], "refitting by least squares")]
         slips += [(key * xx, "the inner product, not divided by the predictor's squared length")]
         slips += [(key * sqrt(xx), "dividing by the predictor's length, not by its square")]
@@ -78,7 +71,7 @@ def pursuit_step(scene: Scene) -> Draft:
                 left = gram[j][-1] - gram[j][i] * gram[i][-1] / gram[i][i]
                 slips += [(gram[i][-1] / gram[i][i], "the coefficient of another predictor, taken first")]
                 slips += [(left / gram[i][i], "dividing by another predictor's squared length")]
-        return _named(scene, (slip for slip in slips if slip[0] is not None))
+        yield from common.with_twin(scene, key, (s for s in slips if s[0] is not None), neg, "the sign reversed")
 
     return Draft(
         f"Pursuit starts with every coefficient at zero. Each step {_CLOSEST.format('unused ')}, projects the residual "
@@ -118,7 +111,7 @@ def stagewise_step(scene: Scene) -> Draft:
         slips += [((total + key + number * size**2) / 2, "taking ε x'r from RSS, not twice that")]
         slips += [(total + 2 * size * pull + size**2, "one step, away from the residual")]
         slips += [(problem.fit().rss, "least squares in place of the small steps")]
-        return _named(scene, (slip for slip in slips if sign(slip[0]) >= 0))
+        yield from common.named(scene, (slip for slip in slips if sign(slip[0]) >= 0))
 
     asked = {"what": "rss", "method": "stagewise", "epsilon": str(size), "step": number}
     return Draft(
@@ -158,7 +151,6 @@ def lar_knot(scene: Scene) -> Draft:
         slips = [(runner_up, "taking the other inner products to stay as they start")]
         slips += [(lead, "the λ at which the first predictor enters"), (lead - key, "the fall in λ in place of λ")]
         slips += [(abs(knot.coefficients[problem.names[j]]), "the size of the first coefficient in place of λ")]
-        slips += [(2 * key, "the derivative of RSS, which is twice the inner product")]
         slips += [(key / gram[j][j], "the inner product divided by the first predictor's squared length")]
         slips += [(path.steps[2].penalty, "the next knot")]
         for i in others:
@@ -166,7 +158,8 @@ def lar_knot(scene: Scene) -> Draft:
                 if (value := meeting(i, side)) is not None:
                     cause = "solving for the wrong sign" if i == joining else "solving for the wrong predictor"
                     slips.append((abs(value), cause))
-        return _named(scene, slips)
+        doubling = "the derivative of RSS, which is twice the inner product"
+        yield from common.with_twin(scene, key, slips, lambda value: 2 * value, doubling)
 
     def solution() -> str:
         rows = (
@@ -198,7 +191,12 @@ def lar_knot(scene: Scene) -> Draft:
 _PLANE_FIRST = ("plane", *SOLVABLE)
 TYPES = [
     QuestionType(
-        "pursuit-step", "a step of pursuit, drawn", pursuit_step, shows=_PLANE_FIRST, settings={"step": (2, 3)}
+        "pursuit-step",
+        "a step of pursuit, drawn",
+        pursuit_step,
+        shows=_PLANE_FIRST,
+        fewest=itemgetter("step"),
+        settings={"step": (2, 3)},
     ),
     QuestionType(
         "stagewise-step",

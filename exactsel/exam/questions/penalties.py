@@ -63,7 +63,6 @@ def penalty_range(scene: Scene) -> Draft:
 
     def wrong() -> Iterator[tuple[Expr, str]]:
         slips = [(low + high - key, "the other end of the range"), (high - low, "the length of the range")]
-        slips += [(key / 2, r"a penalty of 2λ for each predictor"), (2 * key, "a penalty of λ/2 for each predictor")]
         slips += [
             (
                 key * abs(step.size - rival.size) / max(step.size, rival.size),
@@ -73,7 +72,9 @@ def penalty_range(scene: Scene) -> Draft:
         slips += [
             (_break_even(steps[0], step) * step.size, "the whole fall in RSS, not the fall for each further predictor")
         ]
-        yield from ((value, slipped(cause)) for value, cause in common.shuffled(scene, slips))
+        factor, penalty = scene.rng.choice([(S.Half, "2λ"), (2, "λ/2")])
+        cause = f"a penalty of {penalty} for each predictor"
+        yield from common.with_twin(scene, key, slips, lambda value: factor * value, cause)
         for model in common.models_at_random(scene):
             other = scene.problem.scored(model)
             if other.size != step.size and _break_even(step, other) > 0:

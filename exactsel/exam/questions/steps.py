@@ -6,7 +6,6 @@ from functools import cache, partial
 from itertools import combinations, permutations
 from math import comb
 
-from exactsel.errors import InputError
 from exactsel.exam.answers import slipped
 from exactsel.exam.draft import Draft, QuestionType, Scene, symbols
 from exactsel.exam.questions import common
@@ -74,8 +73,6 @@ def path(scene: Scene, method: str) -> Draft:
 
 def candidates(scene: Scene) -> Draft:
     method, number, full = scene.settings["method"], scene.settings["step"], scene.problem.full
-    if number >= len(full):
-        raise InputError(f"step {number} leaves no choice among {len(full)} predictors. Raise predictors.")
     search = run_search(scene.problem.replace(criterion="rss+0k"), method)
     before, step = search.steps[number - 1 : number + 1]
     key, same_size = tuple(sorted(move.model for move in step.candidates)), tuple(combinations(full, step.size))
@@ -123,7 +120,6 @@ def models_fitted(scene: Scene) -> Draft:
     key, start = sum(counts), "full" if method == "backward" else "empty"
     others = [name for name in ("best", "forward") if _counts(name, p, most) != counts]
     wrong = [(sum(_counts(name, p, most)), f"the count for {METHODS[name].lower()}") for name in others]
-    wrong += [(key - 1, f"the {start} model left out"), (key + 1, f"the {start} model counted twice")]
     wrong += [(key - counts[-1], "one size too few"), (key - p, "the first step left out")]
     wrong += [(most + 1, "only the best model of each size counted"), (counts[-1], "only the last size counted")]
     wrong += [(1 + p * most, f"{p} candidates at every step"), (2**p, "every subset counted")]
@@ -131,6 +127,7 @@ def models_fitted(scene: Scene) -> Draft:
     if most < p:
         wrong += [(sum(_counts(method, p, most + 1)), "one size too many")]
         wrong += [(sum(_counts(method, p, p)), "the limit on size ignored")]
+    off, miscount = scene.rng.choice([(-1, "left out"), (-1, "left out"), (1, "counted twice")])
     course = {
         "best": f"Best subset selection is run over all models with at most {most} of them.",
         "forward": f"Forward selection is run until {most} of them are in the model.",
@@ -146,7 +143,7 @@ def models_fitted(scene: Scene) -> Draft:
         f"There are {p} candidate predictors. {course[method]} "
         f"How many models does it fit, counting the {start} model?",
         key,
-        [(count, slipped(cause)) for count, cause in common.shuffled(scene, wrong)],
+        common.with_twin(scene, key, wrong, lambda count: count + off, f"the {start} model {miscount}"),
         lambda: md.blocks(f"{why}:", f"$${' + '.join(map(str, counts))} = {key}.$$"),
         lambda printed: [{"what": "models_fitted", "method": method, **limit, "printed": printed}],
         decimals=0,
@@ -173,7 +170,7 @@ TYPES = [
         "the models compared at a step",
         candidates,
         forms=("multiple", "single", "written"),
-        fewest=3,
+        fewest=lambda settings: settings["step"] + 1,
         settings={"method": ("forward", "backward"), "step": (2, 3)},
     ),
     QuestionType(

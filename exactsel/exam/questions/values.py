@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
+from operator import neg
 
 from sympy import Expr, sqrt
 
@@ -37,6 +38,17 @@ def _other_models(scene: Scene, quantity: Quantity) -> Wrong:
             yield value, slipped(f"the value of another model, {scene.braced(model)}")
 
 
+def _decoy(scene: Scene, other: Quantity, cause: str) -> Wrong:
+    """In half of the single choices, yield another quantity and a slip on that.
+
+    The catalogue's slips cluster around the key, and so would mark it if nothing else had such neighbours.
+    """
+    if scene.form == "single" and scene.rng.randrange(2) and other.value is not None and other.value.is_finite:
+        yield other.value, slipped(cause)
+        slips = common.value_slips(scene, other, f"{cause}, and then ")
+        yield from sorted(slips, key=lambda slip: not (slip[0] - other.value).is_Integer)[:1]
+
+
 def _products(scene: Scene, column: int) -> tuple[Expr, Expr, Expr]:
     """Return x'x, x'y and y'y."""
     entries = scene.problem.gram.entries
@@ -52,11 +64,11 @@ def coefficient(scene: Scene) -> Draft:
     def wrong() -> Wrong:
         slips = [(xy, "the inner product with the response, not divided by the predictor's squared length")]
         slips += [(xy / sqrt(xx), "dividing by the predictor's length, not by its square")]
-        slips += [(xy**2 / xx, "the fall in RSS in place of the coefficient"), (-xy / xx, "the sign reversed")]
+        slips += [(xy**2 / xx, "the fall in RSS in place of the coefficient")]
         if xy:
             slips += [(xy / yy, "the predictor regressed on the response"), (xx / xy, "the ratio upside down")]
             slips += [(xy / sqrt(xx * yy), "the correlation in place of the coefficient")]
-        yield from ((value, slipped(cause)) for value, cause in common.shuffled(scene, slips))
+        yield from common.with_twin(scene, xy / xx, slips, neg, "the sign reversed")
         yield from _other_models(scene, quantity)
         yield from common.value_slips(scene, quantity)
 
@@ -116,11 +128,16 @@ def score(scene: Scene, sizes: tuple[int, ...]) -> Draft:
     quantity = Quantity(problem, "score", model)
 
     def wrong() -> Wrong:
-        yield from common.value_slips(scene, quantity)
+        other = min(common.models_at_random(scene), key=lambda m: (m == model, len(m) != len(model)))
+        yield from _decoy(scene, replace(quantity, model=other), f"the value of another model, {scene.braced(other)}")
+        # The key would stand out as the middle of three options with the same decimals.
+        slips = list(common.value_slips(scene, quantity))
+        spare = [slip for slip in slips if (slip[0] - quantity.value).is_Integer][1:]
+        yield from (slip for slip in slips if slip not in spare)
         if isinstance(problem.source, Gram):
             for value, feedback in _projection_slips(scene, model):
                 yield criterion.formula(replace(quantity.inputs, rss=value)), feedback
-        yield from _other_models(scene, quantity)
+        yield from chain(_other_models(scene, quantity), spare)
 
     def solution() -> str:
         read = f"From the table, {scene.braced(model)} has RSS {md.number(quantity.fit.rss)}."
@@ -148,10 +165,10 @@ def partial_f(scene: Scene) -> Draft:
     scene.prefer(1 < value < 60)
 
     def wrong() -> Wrong:
+        others = [(replace(quantity, term=(i,)), f"testing {scene.name(i)} instead") for i in larger if i != column]
+        yield from _decoy(scene, *others[0])
         yield from common.value_slips(scene, quantity)
-        for other in larger:
-            if other != column:
-                yield _value(replace(quantity, term=(other,))), slipped(f"testing {scene.name(other)} instead")
+        yield from ((_value(other), slipped(cause)) for other, cause in others)
 
     def solution() -> str:
         t = quantity.inputs

@@ -51,7 +51,8 @@
 #let room(height, answer-line) = if answer-line {
   block(breakable: false, below: 1.6em, height: height, width: 100%, align(right + bottom)[Answer: #blank(1.8in)])
 } else if height > 2in {
-  block(breakable: false, height: height, width: 100%)
+  // Without the fill Typst takes it for nothing, and ties its question to the next.
+  block(breakable: false, height: height, width: 100%, fill: white)
 } else {
   // Room for scratch work is given up at the foot of a page.
   v(height, weak: true)

@@ -12,6 +12,7 @@ import pytest
 from docx import Document
 from pypdf import PdfReader
 
+import exactsel as xs
 from exactsel.errors import InputError
 from exactsel.exam.exports import render
 from exactsel.exam.exports.omml import equations
@@ -41,6 +42,13 @@ def test_the_class_file_starts_each_paper_on_a_new_leaf():
     for count, text in enumerate(second, 1):
         assert f"Version 02 Page {count} of {len(second)}" in " ".join(text.split())
     assert "Name:" in second[0] and SECRET not in "".join(second)
+
+
+def test_a_question_stays_whole_after_room_for_a_written_answer():
+    questions = [{"type": "best-subset", "predictors": 4, "form": form} for form in ["written", "single"] * 3]
+    paper = xs.make_exam({"question": questions}, seed=1).files("pdf")["papers/version-01.pdf"]
+    assert all(page.count("Question ") == page.count("Which model") > 0 for page in pages(paper))
+    assert all(page.count("(A)") <= page.count("Which model") for page in pages(paper))
 
 
 def test_a4():

@@ -20,7 +20,7 @@ _MISTAKES = 4  # known wrong numbers, each with its feedback
 _POOL = 80  # wrong answers that are looked at
 _APART = 3  # units of the last decimal between two answers, so that a calculator's rounding cannot confuse them
 _APART_SHARE = fmpq(1, 1000)  # and this share of the key, for the same reason
-_PLACES = {1: "one decimal", 2: "two decimals", 3: "three decimals"}
+_PLACES = {1: "one decimal", 2: "two decimals", 3: "three decimals", 4: "four decimals", 5: "five decimals"}
 
 
 @dataclass(frozen=True)

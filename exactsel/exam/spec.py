@@ -175,7 +175,7 @@ def _slots(
         values = _section(
             section, {"name": str, "redraw": int, "form": str, "points": NUMBER, "decimals": int} | written.KEYS
         )
-        parts = [_part(written.written_out(values), values, top)]
+        parts = [_part(written.written_out(values), values, {**top, "decimals": None})]
     elif "type" in section:
         kind = _kind(section["type"], known)
         values = _section(section, _own_keys(kind) | _SLOT_KEYS | {"story": str} | (_DATA_KEYS if kind.shows else {}))

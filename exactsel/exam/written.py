@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+from sympy import Expr
+
 from exactsel import limits
 from exactsel.errors import InputError, LimitError, located, one_of, quoted
 from exactsel.exact.field import to_sympy
@@ -76,6 +78,15 @@ def _form(section: Mapping[str, Any]) -> Form:
     return "written"
 
 
+def _decimals(section: Mapping[str, Any], answer: Expr) -> int:
+    """Return the decimals to ask for. Unless the question says, they are enough to leave its key as it was given."""
+    if "decimals" in section:
+        return int(section["decimals"])
+    if answer.is_Integer and "." not in str(section["answer"]):
+        return 0
+    return next((places for places in range(2, 6) if (answer * 10**places).is_Integer), 2)
+
+
 def written_out(section: Mapping[str, Any]) -> QuestionType:
     """Return the type whose one question is the one in `section`."""
     if "answer" not in section:
@@ -106,7 +117,7 @@ def written_out(section: Mapping[str, Any]) -> QuestionType:
 
     def draft(scene: Scene) -> Draft:
         if number is not None:
-            return Draft(text, number, (), lambda: solution, dealt=True)
+            return Draft(text, number, (), lambda: solution, decimals=_decimals(section, number), dealt=True)
         members = [*((option, "Right.") for option in right), *wrong]
         scene.rng.shuffle(members)
         return Draft(

@@ -102,6 +102,11 @@ def make_exam(
     filled = {f"{number:02}": row for number, row in enumerate(zip(*columns), 1)}
     made = tuple(Version(label, tuple(one.question for one in row)) for label, row in filled.items())
     notes = tuple(remark for number, column in enumerate(columns, 1) for remark in remarks(number, column))
+    notes += tuple(
+        f"Question {number} is redrawn in this run only. To keep it, redraw it in every later run."
+        for number, (slot, written) in enumerate(zip(slots, read.slots), 1)
+        if slot.redraw != written.redraw
+    )
     return MadeExam(Exam(read.title, read.instructions, made, read.paper), chosen, notes, tuple(slots), filled)
 
 

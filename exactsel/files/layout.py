@@ -5,7 +5,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain, islice, takewhile
+from itertools import chain, islice, pairwise, takewhile
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeAlias
 
@@ -59,11 +59,14 @@ def arrange(
             'Add a row of names above it, or give them as in --names "x1,x2,y".'
         )
     titles = head[: shape.first_numbers if at is None else at]
+    _check_titles(titles, unit)
     names = [""] * shape.length if at is None else [tidy(str(cell)) for cell in shape.aligned(head[at][1])]
     body = head[len(titles) + (at is not None) :]
+    units = list(takewhile(shape.is_subheading, body)) if header is None and at is not None else []
     if at is not None and header is None and shape.lacks_corner(head[at][1]):
         _check_labels(body, unit, counted)
-    units = list(takewhile(shape.is_subheading, body)) if header is None and at is not None else []
+        if spaced and len(body[0][1]) == 1 and _WORDY.match(body[0][1][0]):  # pandas names the labels there
+            units = body[:1]
     remarks: list[Row] = []
     parts = (_fitted(part, names, unit, remarks, spaced) for part in batches(chain(body[len(units) :], rows), batch))
     numbers, columns = _gathered(filter(None, parts), len(names))
@@ -203,6 +206,24 @@ def _check_labels(body: list[Row], unit: str, counted: bool) -> None:
         )
 
 
+def _check_titles(titles: list[Row], unit: str) -> None:
+    """Refuse to skip another table, or the first block of one that was printed too wide for its page."""
+    for (number, cells), (_, following) in pairwise(titles):
+        if _holds_numbers(cells, 2) and _holds_numbers(following, 2):
+            raise InputError(
+                f"{unit} {number} holds data, but a table with other columns starts below it. Keep one table "
+                "to a file or sheet, with each row on one line."
+            )
+
+
+def _holds_numbers(cells: list[Any], least: int) -> bool:
+    """Tell whether a row is more like data than like prose, however its cells were meant to be parted."""
+    text = " ".join(map(str, cells))
+    words = re.findall(r"[^\s,;|]+", text)
+    numbers = sum(map(is_number, words))
+    return numbers >= least and 2 * numbers >= len(words) and not _REMARK.match(text)
+
+
 def _is_remark(cells: list[Any], spaced: bool) -> bool:
     texts = [cell for cell in cells if not _empty(cell)]
     if not isinstance(texts[0], str):
@@ -226,8 +247,9 @@ def _fitted(rows: list[Row], names: list[str], unit: str, remarks: list[Row], sp
             kept.append(row)
         elif _blank(cells):
             continue
-        elif (_is_remark(cells, spaced) and (len(cells) != width or 2 * _filled(cells) <= width)) or (
-            remarks and not any(_kind(cell) == "number" for cell in cells)
+        elif not _holds_numbers(cells, max(width // 2, 2)) and (
+            (_is_remark(cells, spaced) and (len(cells) != width or 2 * _filled(cells) <= width))
+            or (remarks and not any(_kind(cell) == "number" for cell in cells))
         ):
             remarks.append(row)
         else:

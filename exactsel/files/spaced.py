@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from exactsel.regression.notation import is_number
 
@@ -21,13 +21,37 @@ def splitter(head: Sequence[str]) -> Splitter:
     >>> splitter(["unit price  y", "7  4", "1 200  5", "8  3"])("1 200  5")
     ['1 200', '5']
     """
-    plain = min(_words, _phrases, key=partial(_ragged, head))
-    # One line is allowed for: the header is a cell short where R has printed row labels.
-    if _ragged(head, plain) <= 1:
-        return plain
     tails = Counter(len(words) - _leading_text(words) for words in map(_words, head[-30:]))
-    labelled = partial(_labelled, max(tails, key=lambda tail: tails[tail] * (tail > 0)))
-    return labelled if _ragged(head, labelled) + 1 < _ragged(head, plain) else plain
+    labelled = partial(_labelled, max(tails, key=lambda tail: tails[tail] * (tail > 0), default=0))
+    gapped = any("  " in line.strip() for line in head) and not _numbered(head)
+    ways: list[Splitter] = [_words, *[_phrases] * gapped, labelled]
+    if header := _flush_header(head):
+        ways = [partial(_unless, header, way) for way in ways]
+    return min(ways, key=partial(_ragged, head))
+
+
+def _numbered(head: Sequence[str]) -> bool:
+    """Tell whether the rows begin 1 250, 2 400, 3 175: with their numbers, and not with thousands."""
+    starts = [match[1] for line in head if (match := re.match(" *([0-9]+) [0-9]{3}", line))]
+    return len(starts) > 2 and any(starts == [str(i + first) for i in range(len(starts))] for first in (0, 1))
+
+
+def _unless(known: dict[str, list[str]], way: Splitter, line: str) -> list[str]:
+    return known.get(line) or way(line)
+
+
+def _flush_header(head: Sequence[str]) -> dict[str, list[str]]:
+    """Return the header's line with its names, if each ends where its column does. Only that keeps Life Exp whole."""
+    lengths = Counter(len(line.rstrip()) for line in head)
+    length = max(lengths, key=lengths.__getitem__, default=0)
+    if lengths[length] < 3:
+        return {}
+    header, *body = [line for line in head if len(line.rstrip()) == length]
+    first, *others = ({word.end() for word in _WORD.finditer(line)} for line in (header, *body))
+    spans = list(pairwise([len(header) - len(header.lstrip()), *sorted(first.intersection(*others))]))
+    names = [header[a:b].strip() for a, b in spans]
+    single = all(len(line[a:b].split()) == 1 for line in body for a, b in spans)
+    return {header: names} if single and not any("  " in name or '"' in name for name in names) else {}
 
 
 def unquoted(cell: str) -> str:
@@ -57,8 +81,10 @@ def _labelled(tail: int, line: str) -> list[str]:
     return [text, *cells] if not any(map(is_number, label)) or _phrases(line)[0] == text else words
 
 
-def _ragged(head: Sequence[str], cells: Splitter) -> int:
-    """Count the lines that are unlike the rest."""
-    widths = [len(cells(line)) for line in head]
-    usual = Counter(width for width in widths if width > 1).most_common(1)
-    return len(widths) - (usual[0][1] if usual else 0)
+def _ragged(head: Sequence[str], cells: Splitter) -> float:
+    """Count the lines that are unlike the rest. A header that is a cell short, as above R's labels, is half so."""
+    rows = list(map(cells, head))
+    usual = Counter(len(row) for row in rows if len(row) > 1).most_common(1)
+    width, count = usual[0] if usual else (0, 0)
+    above = takewhile(lambda row: len(row) != width, rows)
+    return len(rows) - count - any(len(row) == width - 1 > 1 and not any(map(is_number, row)) for row in above) / 2

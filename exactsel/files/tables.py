@@ -24,6 +24,8 @@ from exactsel.regression.table import Table
 DELIMITERS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "space": " "}
 
 _SAMPLE = 20_000  # characters from which the delimiter is told
+# What R, a tibble and pandas print below a table that they have cut short
+_CUT = re.compile(r"#.{1,20} [0-9,]+ more (?:row|variable)| \[ reached .* omitted|\[[0-9]+ rows x [0-9]+ columns\]")
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,9 @@ def _parse(file: TextIO, first_line: int, reading: Reading) -> Table:
         raise InputError(f"--sheet goes with a workbook: {', '.join(WORKBOOKS)}.")
     lines: Iterator[str] = chain.from_iterable(_lines(file, first_line))
     head = list(islice(lines, HEAD))
+    for number, line in enumerate(head, first_line):
+        if _CUT.match(line):
+            raise InputError(f"line {number} says that only a part of the table was printed. Save all of it as CSV.")
     delimiter = _delimiter(head) if reading.delimiter is None else _named(reading.delimiter)
     lines = chain(head, lines)
     ruled = None
@@ -163,8 +168,8 @@ def _split(lines: Iterator[str], first_line: int, cells: Splitter) -> Iterator[R
 
 
 def _is_rule(line: str) -> bool:
-    """Tell whether a line is drawn across the table. A row of lone dashes would do no good as data either."""
-    return not line.strip(" \t|:+=─-") and any(stroke in line for stroke in "=─-")
+    """Tell whether a line is drawn across the table, or is R's prompt. A row of lone dashes is no data either."""
+    return not line.strip(" \t|:+=─>-") and any(stroke in line for stroke in "=─>-")
 
 
 def _markdown_cells(bordered: bool, line: str) -> list[str]:

@@ -74,6 +74,10 @@ SAME = {
     "Markdown": "# Data\n\nFrom Hald, 1952.\n\n| $x_1$ | \\(x_2\\) | **y** |\n|--:|:-:|---|\n"
     + "".join(f"| ${row.replace(',', '$ | $')}$ |\n" for row in BODY.split())
     + "\nThe end of it.\n",
+    "R's console": "> cement\n  x1 x2 y\n" + labelled("1234", " ") + "> \n",
+    "R's print with wide gaps": "  x1 x2 y\n" + labelled(["Val de Ruz", "La Vallee", "Sion", "Aigle"], "   "),
+    "pandas' print with a named index": "  x1 x2 y\nbatch\n" + labelled("abcd", " "),
+    "dated footer": CLEAN + "Exported from the archive on 3 May 2020\n",
     "Markdown without borders": "x1 | x2 | y\n---|---|---\n" + BODY.replace(",", " | "),
 }
 
@@ -126,6 +130,12 @@ def test_an_accent_that_comes_late_in_a_long_file(encoding, read, monkeypatch):
         (CLEAN + "5,6\n", "line 6 has 2 cells"),
         (CLEAN + "Part two\n" + BODY, "line 6 has 1 cell,"),
         (CLEAN + CLEAN, "line 6, column 'x1': 'x1' is not a number"),
+        ("a,y\n1,2\n2,5\n\n" + CLEAN + BODY, "line 2 holds data, but a table with other columns"),
+        ("  a b c\n1 1 2 3\n2 4 5 6\n3 7 8 8\n  d y\n1 2 3\n2 4 1\n3 5 5\n4 1 1\n", "line 2 holds data"),
+        ("name,x,y\nAl Wu,1,2\nBo Li,2,5\nCy Po,4,1\nDi Ma;6;7.5\n", "line 5 has 1 cell"),
+        ('name,x,y\nAl Wu,1,2\nBo Li,2,5\nCy Po,4,1\n"Di Ma,6,7.5"\n', "line 5 has 1 cell"),
+        ("x y\n1 2\n3 5\n# ℹ 54 more rows\n", "line 4 says that only a part"),
+        ("  x y\n0 1 2\n.. .. ..\n99 3 5\n\n[100 rows x 2 columns]\n", "line 6 says that only a part"),
         ("x,y\n1,2,5\n2,3,7\n3,4,1\n", "line 2 has one cell more than the header"),
         ("x y\n1.5 2 5\n2.5 3 7\n", "one cell more"),
         ('y,name\n1,"a\n2,b\n3,c\n', "line 2: a quotation mark"),
@@ -169,6 +179,23 @@ def test_a_first_row_of_roots_or_symbols_is_not_taken_for_units(read):
 
 def test_a_point_among_semicolons_is_settled_aloud(read):
     assert read("x;y\n1.234;1.5\n950;2\n").givens.notes == ("In x, 1.234 is 1.234, going by 1.5.",)
+
+
+@pytest.mark.parametrize("labels", [("1       ", "2       ", "3       "), ("New York", "Ohio    ", "Utah    ")])
+def test_a_printed_name_of_two_words_stays_above_its_column(labels, read):
+    rows = ["   3624    69.05 15", "    315     9.31  3", "   4530    70.55  7"]
+    problem = read("         Income Life Exp  y\n" + "".join(f"{a}{row}\n" for a, row in zip(labels, rows)))
+    assert (problem.names, list(problem.X[:, 0])) == (("Income", "Life Exp"), [3624, 315, 4530])
+
+
+def test_row_numbers_are_not_thousands(read):
+    assert list(read("    x  y\n1 250  5\n2 400  7\n3 175  2\n").X) == [250, 400, 175]
+    assert list(read("    x  y\n1 250  5\n4 400  7\n3 175  2\n").X) == [1250, 4400, 3175]
+
+
+def test_write_table_with_a_quoted_factor(read):
+    problem = read('"y" "feed"\n"1" 179 "a b"\n"2" 160 "c"\n"3" 136 "a b"\n"4" 227 "c"\n')
+    assert (problem.names, list(problem.y)) == (("feedc",), [179, 160, 136, 227])
 
 
 def test_numbers_may_be_names(read):

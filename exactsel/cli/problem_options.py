@@ -46,7 +46,10 @@ def add_problem_options(parser: ArgumentParser, scoring: bool = True) -> None:
     for name, (metavar, meaning) in _READING.items():
         group.add_argument(f"--{name}", metavar=metavar, help=meaning)
     group.add_argument(
-        "--as-written", action="store_const", const=True, help="accept predictors that only rounding errors tell apart"
+        "--as-written",
+        action="store_const",
+        const=True,
+        help="accept what looks like rounding noise or a row of totals",
     )
 
 

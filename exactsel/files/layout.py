@@ -74,7 +74,7 @@ def arrange(
     skipped = {"text above the table": titles, "a second row of headings": units, "text below the table": remarks}
     notes = [_skipped(part, unit, what) for what, part in skipped.items() if part]
     place = partial(_place, unit, numbers)
-    return Table([names[i] for i in used], [columns[i] for i in used], place, notes=tuple(notes))
+    return Table([names[i] for i in used], [columns[i] for i in used], place, notes=tuple(notes), saved=True)
 
 
 def _place(unit: str, numbers: Sequence[int], row: int) -> str:

@@ -18,11 +18,12 @@ from exactsel.regression.column import Column
 from exactsel.regression.gram import Gram
 from exactsel.regression.names import INTERCEPT, name_list
 from exactsel.regression.noise import Origin, refuse_noise
+from exactsel.regression.notation import MISSING
 from exactsel.regression.table import Numbers, Table, Texts, as_texts, read_column
+from exactsel.regression.totals import refuse_totals
 from exactsel.regression.variables import Variables
 
 _COUNTER = re.compile(r"(?i)(?:(obs|observation|id)|row|case|index|no|nr|i|#|subject|run)[ _.]*(?:no|number|id|#)?\.?")
-_SUMMARY = re.compile(r"(?i)(?:grand |column )?(?:totals?|sums?|summe|gesamt|means?|averages?):?")
 _UNNAMED = re.compile(r"|Unnamed: 0|\.\.\.1|rownames")
 
 
@@ -37,7 +38,7 @@ class Choice:
     labels: str | None = None
     define: Mapping[str, str] = field(default_factory=dict)
     scale: Any = 1
-    as_written: bool = False  # accept predictors that only rounding errors tell apart
+    as_written: bool = False  # accept predictors that only rounding errors tell apart, and a row like a total
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,8 @@ def build_design(table: Table, choice: Choice, intercept: bool) -> Design:
     notes = list(table.notes)
     predictors, labels = _predictors(variables, choice, response, notes)
     y = variables.numbers(response)
-    _refuse_totals(table)
+    if not choice.as_written:
+        refuse_totals(table, y, [variables[name] for name in predictors])
     complete = _complete_rows(variables, [*predictors, response], notes)
     columns: list[tuple[str, Column]] = []
     groups: dict[str, tuple[int, ...]] = {}
@@ -78,6 +80,8 @@ def build_design(table: Table, choice: Choice, intercept: bool) -> Design:
             columns.append((name, values.column.where(complete)))
             origins.append(Origin(name, variables.sources(name), values.error, name in variables.inexact))
         else:
+            if name not in variables.factors:
+                _refuse_respellings(table, name, values)
             # Without an intercept the first factor keeps all its levels, as in R.
             coded = _code(name, _kept(values.cells, complete), intercept or bool(groups), notes)
             if coded:
@@ -181,24 +185,13 @@ def _why_labels(variables: Variables, position: int) -> str | None:
     if isinstance(values, Texts):
         distinct = len({cell for row, cell in enumerate(values.cells) if row not in values.missing})
         return f"it has {distinct:,} distinct texts in {table.rows:,} rows" if 2 * distinct > table.rows else None
-    if counter and not values.missing and values.column.denominator == 1:
-        numbers = list(values.column.parts[1])
-        counting = sorted(numbers) in (list(range(table.rows)), list(range(1, table.rows + 1)))
+    if counter and 2 * len(values.missing) < table.rows and values.column.denominator == 1:
+        numbers = [number for row, number in enumerate(values.column.parts[1]) if row not in values.missing]
+        counting = sorted(numbers) in (list(range(len(numbers))), list(range(1, len(numbers) + 1)))
         # Under the plainest names, a count with gaps is taken for one too: rows may have been deleted.
         if counting or (counter[1] and numbers == sorted(set(numbers))):
             return "it counts the rows"
     return None
-
-
-def _refuse_totals(table: Table) -> None:
-    """Refuse a last row that sums up the others, since it would pass for an observation."""
-    if not table.rows or not isinstance(last := table.columns[0][-1], str) or not _SUMMARY.fullmatch(last.strip()):
-        return
-    if sum(cell == last for cell in table.columns[0]) == 1:
-        raise InputError(
-            f"{table.cell(table.rows - 1, 0)}: the row {quoted(last.strip())} seems to sum up the others. "
-            "Delete it, or give it another label if it is an observation."
-        )
 
 
 def _complete_rows(variables: Variables, names: list[str], notes: list[str]) -> list[bool] | None:
@@ -217,6 +210,18 @@ def _complete_rows(variables: Variables, names: list[str], notes: list[str]) -> 
         f"{len(missing):,} of {rows:,} rows are left out of every model: a value of {', '.join(gaps)} is missing."
     )
     return [row not in missing for row in range(rows)]
+
+
+def _refuse_respellings(table: Table, name: str, values: Texts) -> None:
+    """Refuse levels such as loam and Loam, which are more often a slip than two categories."""
+    seen: dict[str, str] = {}
+    for level, _ in Counter(values.cells).most_common():
+        usual = seen.setdefault(level.casefold().rstrip("."), level)
+        if usual != level and not {usual, level} & MISSING:
+            raise InputError(
+                f"{table.cell(values.cells.index(level), table.names.index(name))}: {quoted(level)} is nearly "
+                f"{quoted(usual)}. Spell them alike, or name the column in --factor to keep them apart."
+            )
 
 
 def _code(name: str, cells: Sequence[str], baseline: bool, notes: list[str]) -> list[tuple[str, Column]]:

@@ -57,8 +57,8 @@ class Cells(_Streamed[str]):
     def __iter__(self) -> Iterator[str]:
         return chain.from_iterable(block.split("\n") for block in self.blocks)
 
-    def __getitem__(self, index: Any) -> Any:
-        return self.blocks[-1].rpartition("\n")[2] if index == -1 else super().__getitem__(index)
+    def __reversed__(self) -> Iterator[str]:
+        return chain.from_iterable(reversed(block.split("\n")) for block in reversed(self.blocks))
 
 
 def joined(cells: Sequence[str]) -> str:

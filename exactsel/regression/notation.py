@@ -23,6 +23,7 @@ MISSING = frozenset(["", "NA", "N/A", "n/a", "NaN", "nan", "#N/A", "#NA", "<NA>"
 DASHES = frozenset(["-", "--", "---", "–", "—", "−"])
 _MISSING_NUMBER = frozenset(word.casefold() for word in [*MISSING, *DASHES, "None", "missing", "n.a.", "-nan", "\\N"])
 _MISSING_NUMBER |= {".", "..", "...", "…", "?"}
+_MISSING_NUMBER |= {"#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"}  # as the workbook itself is read
 
 _GAP = "[ \t\u00a0\u2009\u202f]"
 _CURRENCY = "(?:[A-Z]{0,2}[$]|[€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF)"

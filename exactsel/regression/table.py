@@ -26,6 +26,7 @@ from exactsel.regression.notation import MARKS, MISSING, Spelled, spelled
 
 _WORD = re.compile(r"[\W_]*[^\W\d_]")  # a letter before any digit
 _WHOLE = re.compile(r"^(-?[0-9]+)\.0+$")  # pandas turns the level 2 into 2.0 wherever a value is missing
+_BAND = re.compile(r" *(?:[0-9]+ ?[-–] ?[0-9]+|[0-9]+\+|[<>≤≥]=? ?[0-9]+) *")  # a level such as 25-34 or 75+
 _HUNDREDS = re.compile("(?m)^ *-?[1-9][0-9]{2} *$")
 _REMEDIES = "name the column in --factor (categories), --labels (row labels) or --exclude."
 
@@ -41,6 +42,7 @@ class Table:
     notes: tuple[str, ...] = ()
     decimal: str | None = None  # a key of MARKS, where the user has said which
     delimiter: str | None = None  # of the file, which tells what 1.234 is likely to mean
+    saved: bool = False  # whether it comes from a file, where a row of totals may have crept in
 
     @property
     def rows(self) -> int:
@@ -295,10 +297,12 @@ class _Reader:
         wordy = 2 * sum(_WORD.match(cell) is not None for cell in strays) > len(strays)
         labels = wordy and 2 * len(strays) > rows and len(strays) > 2 * numbers  # a few may be numbers: Audi's 100
         repeating = 2 * len(strays) <= self.words  # as 1st, 2nd and 3rd do, and 5 kg and 7 kg do not
-        named = all(any(map(str.isalpha, cell)) or not any(map(str.isdigit, cell)) for cell in strays)
+        named = all(re.search(r"[^\W\d_]|^\D*$", cell) or _BAND.fullmatch(cell) for cell in strays)
         if labels or (not numbers and (wordy or (named and repeating))):
             return as_texts(self.table, self.index)
         cell, row = next(iter(strays.items()))
+        if tidy(cell) == self.name:
+            raise InputError(f"{self.table.place(row)} repeats the header. Delete it, if the rows below belong here.")
         raise InputError(
             f"{self.table.cell(row, self.index)}: {quoted(cell.strip())} is not a number. "
             f"Correct the cell, or {_REMEDIES}"

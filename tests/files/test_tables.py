@@ -129,7 +129,7 @@ def test_an_accent_that_comes_late_in_a_long_file(encoding, read, monkeypatch):
         (CLEAN.replace("-1,", ""), "line 3 has 2 cells"),
         (CLEAN + "5,6\n", "line 6 has 2 cells"),
         (CLEAN + "Part two\n" + BODY, "line 6 has 1 cell,"),
-        (CLEAN + CLEAN, "line 6, column 'x1': 'x1' is not a number"),
+        (CLEAN + CLEAN, "line 6 repeats the header"),
         ("a,y\n1,2\n2,5\n\n" + CLEAN + BODY, "line 2 holds data, but a table with other columns"),
         ("  a b c\n1 1 2 3\n2 4 5 6\n3 7 8 8\n  d y\n1 2 3\n2 4 1\n3 5 5\n4 1 1\n", "line 2 holds data"),
         ("name,x,y\nAl Wu,1,2\nBo Li,2,5\nCy Po,4,1\nDi Ma;6;7.5\n", "line 5 has 1 cell"),
@@ -144,6 +144,10 @@ def test_an_accent_that_comes_late_in_a_long_file(encoding, read, monkeypatch):
         ("x\ty\n1.234\t1\n950\t2\n", "--decimal point or --decimal comma"),
         ("x;y\n1,5;1\n2.5;2\n", "both decimal marks: '2.5' in line 3 and '1,5' in line 2"),
         ("name,x,y\na,1,2\nb,2,5\nc,4,1\nTotal,7,8\n", "line 5, column 'name': the row 'Total'"),
+        ("name,x,y\na,1,2\nb,2,5\nc,3,2\nMean,2,3\nSD,1,1.7\n", "line 5, column 'name': the row 'Mean'"),
+        ("name,x,y\nTotal (n=3),7,8\n" + "a,1,2\nb,2,5\n" * 3, "line 2, column 'name': the row 'Total"),
+        ("id,name,x,y\n1,a,1,2\n2,b,2,5\n3,c,4,1\n4,All,7,8\n", "line 5, column 'name': the row 'All'"),
+        ("x,y\n1,0.1\n2,0.2\n0,0.3\n5,0.1\n\n8,0.7000000000000001\n", "line 7 holds the sum of each column"),
         (",x,y\nAnn,1o,2\nBob,2,3\nCy,4,4\n", "line 2, column 'x': '1o'"),
         ("| x | y |\n|-|-|\n| \\(1{,}234\\) | 1 |\n| **2,345** | 2 |\n", "line 3, column 'x': '1,234' has either"),
         ("x,x,y\n1,2,3\n", "2 columns are named 'x'"),
@@ -163,6 +167,33 @@ def test_the_remedies_work(read):
     assert (read(BODY, names="a,-,y").X, read("Cement\n" + BODY, names="a,b,y").y) == (X[:, 0], Y)
     assert (read(CLEAN, names="a,b,y").names, read(CLEAN, names="a,b,y").X) == (("a", "b"), X)
     assert read("a, b;y, c\n1,5;2,5\n3,5;4,5\n", delimiter="semicolon", response="y, c").X[0] == Rational(3, 2)
+
+
+def test_a_row_like_a_total_may_be_an_observation(read):
+    assert read("x,y\n1,1\n2,2\n0,3\n5,1\n8,7\n", as_written=True).rows == 5
+    assert read("x,y\n1,1\n2,2\n0,3\n5,1\n9,7\n").rows == 5
+    assert read("x,y\n1,1\n-1,2\n1,3\n-1,1\n0,7\n").rows == 5
+
+
+def test_a_counter_with_a_gap_is_no_predictor(read):
+    problem = read("ID,x1,x2,y\n" + labelled(["1", "", "3", "4"], ","))
+    assert (problem.X, problem.y) == (X, Y)
+
+
+@pytest.mark.parametrize("slip", ["Loam", "loam."])
+def test_a_level_that_is_spelled_two_ways(slip, read):
+    content = f"soil,y\n{slip},3\n" + "loam,1\nsand,2\n" * 3
+    with pytest.raises(InputError, match=f"line 2, column 'soil': '{slip}' is nearly 'loam'"):
+        read(content)
+    assert len(read(content, factor="soil").names) == 2
+
+
+def test_bands_are_levels(read):
+    assert read("age,y\n" + "25-34,1\n35-44,2\n75+,4\n" * 2).names == ("age35-44", "age75+")
+
+
+def test_an_error_cell_is_missing_in_a_csv_file_too(read):
+    assert read(CLEAN + "1,#DIV/0!,3\n").X == X
 
 
 def test_a_first_row_with_gaps_is_data(read):

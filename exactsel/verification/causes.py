@@ -20,7 +20,7 @@ from exactsel.verification.findings import Finding
 from exactsel.verification.judge import judge
 from exactsel.verification.on_paths import path_causes
 from exactsel.verification.quantities import Product, Quantity
-from exactsel.verification.slips import model_slips, value_slips
+from exactsel.verification.slips import enclosed_slips, model_slips, worked_out
 
 
 def with_cause(finding: Finding, case: Case) -> Finding:
@@ -52,15 +52,16 @@ def _causes(finding: Finding, case: Case) -> Iterator[str]:
         and isinstance(claim.printed, PrintedNumber)
         and not claim.printed.relation
     ):
-        enclosed = ((slip, enclose(slip.answer)) for slip in value_slips(basis))
-        slips = copy(case.once(("slips", id(basis)), lambda: tee(enclosed, 1)[0]))
+        slips = copy(case.once(("slips", id(basis)), lambda: tee(enclosed_slips(basis), 1)[0]))
         low, high = map(enclose, span(claim.printed))
         near = (slip for slip, ball in slips if not (ball < low or ball > high))
-        yield from (slip.cause for slip in near if verdict_on(claim.printed, slip.answer) != "wrong")
+        yield from (slip.cause for slip in worked_out(near, value) if verdict_on(claim.printed, slip.answer) != "wrong")
     if isinstance(basis, Product) and claim.what == "inner":
         cause = "the columns not centred" if claim.centred else "the columns centred first (centred = true)"
         yield from _if_holds(replace(claim, centred=not claim.centred), case, cause)
-    yield from typing_slips(claim.printed, value)
+    # Correlations and tables of models are nearly always rounded, which is likelier than a slip of the hand.
+    if finding.cause is None or case.statement.kind in ("data", "table"):
+        yield from typing_slips(claim.printed, value)
 
 
 def _if_holds(variant: Claim, case: Case, cause: str) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from itertools import combinations
 from typing import Any
 
 from flint import arb, fmpq
@@ -19,6 +20,7 @@ from exactsel.verification.box import CONSTANT, Box, DataBox, ModelsBox
 from exactsel.verification.quantities import Product, Quantity
 
 Swept = dict[tuple[int, int], Affine]
+_FEW_MODELS = 256
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,15 @@ class Enclosures:
     @cached_property
     def _entries(self) -> Any:
         return self.box.entries(self.values) if isinstance(self.box, ModelsBox) else None
+
+    @cached_property
+    def close_nestings(self) -> list[Affine]:
+        """The drops in RSS from a listed model to a larger one that the rounding could make negative."""
+        if self._entries is None or len(self._entries) > _FEW_MODELS:
+            return []
+        known = sorted((model for model, entry in self._entries.items() if entry.rss is not None), key=len)
+        gaps = (self.rss(a) - self.rss(b) for a, b in combinations(known, 2) if {*a} < {*b})
+        return [gap for gap in gaps if not gap.ball > 0]
 
     @property
     def _ones(self) -> tuple[int, ...]:

@@ -33,7 +33,7 @@ from exactsel.verification.quantities import Product, Quantity
 _BITS = 192
 _REACHES = (fmpq(4, 5), fmpq(49, 50), fmpq(4999, 5000))  # a witness stays strictly inside the box, in few digits
 _PARTS = 256  # parts into which the box is cut before an enclosure is given up
-_TRIES, _TURNS, _DOUBTS = 40, 3, 12
+_TRIES, _TURNS, _DOUBTS = 40, 24, 12
 _FEW_CELLS = 60  # up to here the box is cut into parts, and slopes may be taken by trial
 _HINT_CELLS = 600  # without rounded = true, larger tables are not searched for a witness
 
@@ -57,8 +57,9 @@ def reconsidered(finding: Finding, case: Case) -> Finding:
             if rounded:
                 return replace(finding, verdict="consistent", note=None, witness=witness)
             hint = "The givens' rounding could explain it; see rounded = true."
-            note = " ".join(filter(None, [finding.note, hint]))
-            return replace(finding, note=note, cause="the rounding of the givens")
+            return replace(
+                finding, note=" ".join(filter(None, [finding.note, hint])), cause="the rounding of the givens"
+            )
         if not rounded or look.is_refuted(_PARTS):
             return look.refuted() if rounded else finding
     note = "No inputs that round to the givens were found to produce it, and no enclosure rules it out."
@@ -164,25 +165,41 @@ class _Look:
             yield from ({i: sign * reach for i, sign in _signs(gap)} for reach in _REACHES[::2])
 
     def _by_value(self) -> Point | None:
-        """Go towards the corner at which the value is nearest the printed one, and on passing it, close in."""
+        """Climb towards the printed value, and on passing it, close in. A step that overshoots a peak is halved."""
         printed: PrintedNumber = self.claim.printed
         target, point = to_sympy(printed.value), dict[int, fmpq]()
         side = compare(target, self.finding.actual) or (-1 if printed.relation == "<" else 1)
-        value = self.finding.actual
-        for _ in range(_TURNS):
-            signs, start = self._slopes(point), point
-            corner = {i: side * sign for i, sign in signs}
-            for reach in _REACHES:
-                last, point = point, {i: share * reach for i, share in corner.items()}
-                found = self._at(point)
-                if found is not None and found.holds:
-                    return point
-                if found is None or not self._has_value(found) or compare(target, found.actual) != side:
-                    return self._between((last, value), (point, found and found.actual), target)
-                value = found.actual
-            if point == start:
+        value, signs = self.finding.actual, dict(self._slopes(point))
+        steps = dict.fromkeys(range(len(self.box.cells)), _REACHES[0])
+        for turn in range(_TURNS):
+            reach = _REACHES[min(turn, len(_REACHES) - 1)]
+            aimed = {i: max(-reach, min(reach, point.get(i, 0) + steps[i] * side * signs[i])) for i in signs}
+            if all(point.get(i, 0) == share for i, share in aimed.items()):
                 break
+            trial = self._nested(aimed)
+            found = self._at(trial)
+            if found is not None and found.holds:
+                return trial
+            if found is None or not self._has_value(found) or compare(found.actual, value) != side:
+                steps = {i: step / 2 for i, step in steps.items()}
+            elif compare(target, found.actual) != side:
+                return self._between((point, value), (trial, found.actual), target)
+            else:
+                point, value, before, signs = trial, found.actual, signs, dict(self._slopes(trial))
+                steps |= {i: steps[i] / 2 for i in signs if signs[i] != before.get(i)}
         return None
+
+    def _nested(self, point: Point) -> Point:
+        """Return the point with a table's other cells moved as far as it takes for no RSS to rise with its model."""
+        moved = dict(point)
+        for gap in self.whole.close_nestings * 2:
+            shortfall = -(gap.centre + sum(slope * moved.get(i, 0) for i, slope in gap.slopes.items()))
+            free = {i: slope for i, slope in gap.slopes.items() if i not in point and not slope.contains(0)}
+            for i, slope in free.items() if shortfall > 0 else ():
+                # A hundredth further, so that the share can be short.
+                share = moved.get(i, 0) + rational(shortfall / slope / len(free)) + fmpq(1 if slope > 0 else -1, 100)
+                moved[i] = max(-_REACHES[-1], min(_REACHES[-1], _short(share, fmpq(1, 200))))
+        return moved
 
     def _between(self, start: tuple[Point, Expr], end: tuple[Point, Any], target: Expr) -> Point | None:
         """Search the line between two points, each with its value. The first falls short of the target."""

@@ -5,15 +5,16 @@ A slip explains a wrong answer that it reproduces, and makes a distractor for an
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cmp_to_key
+from dataclasses import dataclass, fields, replace
+from functools import cmp_to_key, lru_cache
 from typing import Any, Generic, TypeVar
 
-from sympy import Expr, S, betainc_regularized, log
+from flint import arb
+from sympy import Expr, S, Symbol, betainc_regularized, log
 
 from exactsel.errors import InputError, Undetermined
 from exactsel.exact.field import to_sympy
-from exactsel.exact.order import compare
+from exactsel.exact.order import compare, enclose
 from exactsel.exact.rounding import round_digits, round_places
 from exactsel.regression.criteria import CRITERIA
 from exactsel.regression.gram import Gram
@@ -66,14 +67,37 @@ _MIX_UPS = {
 }
 
 
-def _value(q: Quantity, what: str | None = None, model: Model | None = None) -> Expr | None:
+def _value(q: Quantity, what: str | None = None) -> Expr | None:
     with suppress(InputError, Undetermined):
-        return Quantity.of(q.problem, what or q.what, q.model if model is None else model, q.term).value
+        return Quantity.of(q.problem, what or q.what, q.model, q.term).value
     return None
 
 
 def _with(q: Quantity, **changed: Expr) -> Expr:
-    return q.statistic.formula(replace(q.inputs, **changed))
+    """Return the formula with some inputs changed. It is not simplified: SymPy is slow over roots and logarithms."""
+    inputs = {**vars(q.inputs), **changed}
+    counts = tuple(value if name in ("k", "d", "n", "q") else None for name, value in inputs.items())
+    return _filled(_template(q.statistic.formula, counts), inputs)
+
+
+@lru_cache(maxsize=256)
+def _template(formula: Callable[[Inputs], Expr], counts: tuple[Expr | None, ...]) -> Expr:
+    return formula(Inputs(*(Symbol(f.name) if n is None else n for f, n in zip(fields(Inputs), counts))))
+
+
+def _filled(template: Expr, inputs: dict[str, Expr]) -> Expr:
+    if not template.args:
+        return inputs[template.name] if template.is_Symbol else template
+    parts = (_filled(part, inputs) for part in template.args)
+    return template.func(*parts) if isinstance(template, betainc_regularized) else template.func(*parts, evaluate=False)
+
+
+def _unsimplified(q: Quantity) -> Expr | None:
+    if q.what == "score":
+        return None if q.fit.scored.why_undefined(q.problem.criterion) else _with(q)
+    if q.what in ("se", "t"):
+        return None if q.fit.coefficients.get(q.term_name) is None else _with(q)
+    return q.value
 
 
 def _uses(q: Quantity, name: str) -> bool:
@@ -156,23 +180,24 @@ def uncentred_total(q: Quantity) -> Found[Expr]:
 
 
 def common_logarithm(q: Quantity) -> Found[Expr]:
-    if q.what == "score" and _with(q).has(log):
+    if q.what == "score" and q.value.has(log):
         yield "logarithms to base 10", _with(q).replace(log, lambda argument: log(argument) / log(10))
 
 
 def one_tail(q: Quantity) -> Found[Expr]:
     if q.what == "p" and q.inputs.q == 1:
-        yield "a one-sided p-value", _with(q) / 2
+        yield "a one-sided p-value", q.value / 2
 
 
 def wrong_sign(q: Quantity) -> Found[Expr]:
-    if q.what in ("coef", "t") or (q.what == "score" and compare(_with(q), S.Zero) < 0):
-        yield "the sign lost or reversed", -_with(q)
+    if q.what in ("coef", "t") or (q.what == "score" and compare(q.value, S.Zero) < 0):
+        yield "the sign lost or reversed", -q.value
 
 
 def neighbouring_model(q: Quantity) -> Found[Expr]:
     for model in neighbours(q.problem, q.model):
-        yield f"the value of another model ({q.problem.label(model)})", _value(q, model=model)
+        with suppress(InputError, Undetermined):
+            yield f"the value of another model ({q.problem.label(model)})", _unsimplified(replace(q, model=model))
     for column in q.model[:_NEIGHBOURS] if q.what in OF_TERM else ():
         yield f"the value of another term ({q.problem.names[column]})", _value(replace(q, term=(column,)))
 
@@ -180,6 +205,7 @@ def neighbouring_model(q: Quantity) -> Found[Expr]:
 def rounded_inputs(q: Quantity) -> Found[Expr]:
     if q.what in ("rss", "tss", "coef") or not (q.what != "score" or q.problem.criterion.by_rss):
         return
+    se = _value(q, "se") if q.what == "t" else None
     names = [name for name in q.statistic.needs if name not in ("n", "q")]
     ways: list[tuple[Any, int, str]] = [
         (round_places, places, f"{places} decimal{'s' * (places != 1)}") for places in (4, 3, 2, 1)
@@ -195,7 +221,7 @@ def rounded_inputs(q: Quantity) -> Found[Expr]:
         if q.what in ("s", "se", "t", "f", "partial_f"):  # A book rounds the MSE, and divides by that.
             yield cause, _with(q, p=t.n - t.rss / near(t.rss / (t.n - t.p)))
         if q.what == "t":
-            yield cause, near(t.b) / near(_value(q, "se"))
+            yield cause, near(t.b) / near(se)
         if _uses(q, "s2"):
             yield cause, _with(q, s2=near(t.s2))
         if _uses(q, "tss") and _uses(q, "n"):  # from a rounded R²
@@ -227,11 +253,23 @@ def value_slips(quantity: Quantity, catalogue: Iterable[Any] = VALUE_SLIPS) -> I
     >>> next(value_slips(Quantity.of(worked_example(), "rss+2k", (0, 1))))
     Slip(name='intercept_in_k', cause='the intercept counted among the predictors', answer=10)
     """
-    if not _is_number(quantity.value):
-        return
-    for slip in _slips(catalogue, quantity):
-        if _is_number(slip.answer) and compare(slip.answer, quantity.value) != 0:
-            yield slip
+    return worked_out((slip for slip, _ in enclosed_slips(quantity, catalogue)), quantity.value)
+
+
+def enclosed_slips(quantity: Quantity, catalogue: Iterable[Any] = VALUE_SLIPS) -> Iterator[tuple[Slip[Expr], arb]]:
+    """Yield each slip with a ball that holds its answer, so that most need never be `worked_out`."""
+    for slip in _slips(catalogue, quantity) if _is_number(quantity.value) else ():
+        with suppress(InputError):  # It is no real number.
+            if slip.answer is not None:
+                yield slip, enclose(slip.answer)
+
+
+def worked_out(slips: Iterable[Slip[Expr]], true: Expr) -> Iterator[Slip[Expr]]:
+    """Yield the slips that lead to a real number other than the true one, in its simplest form."""
+    for slip in slips:
+        answer = slip.answer.doit()
+        if _is_number(answer) and compare(answer, true) != 0:
+            yield replace(slip, answer=answer)
 
 
 def _is_number(value: Expr | None) -> bool:

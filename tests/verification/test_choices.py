@@ -5,6 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import exactsel as xs
+from exactsel.search.compare import run_search
+from exactsel.verification import case
 from tests import reference
 from tests.verification.claims_in_toml import CEMENT, WORKED, data, finding, findings, markdown, toml, verdicts
 
@@ -152,3 +154,12 @@ def test_two_predictors_are_not_one_move():
 
 def test_a_coefficient_named_by_its_number():
     assert finding(CEMENT, what="coef", term=r"\hat\beta_1", printed="1.551").verdict == "rounded"
+
+
+def test_a_wrong_count_is_explained_without_a_search_of_all_subsets(monkeypatch):
+    def greedy_only(problem, method, **options):
+        assert method != "best"
+        return run_search(problem, method, **options)
+
+    monkeypatch.setattr(case, "run_search", greedy_only)
+    assert finding(WORKED, what="models_fitted", method="backward", printed=8).cause == "the count of best subset"

@@ -1,6 +1,10 @@
 import pytest
 
-from tests.verification.claims_in_toml import WORKED, finding
+from exactsel import limits
+from exactsel.search.paths import tie_breaks
+from exactsel.verification import on_paths
+from exactsel.verification.box import Box
+from tests.verification.claims_in_toml import CEMENT, WORKED, finding
 
 LAR = {"method": "lar", "scale": "raw"}
 
@@ -54,3 +58,27 @@ def test_where_the_lasso_is_not_unique_only_its_fit_is_judged():
     lasso = {"method": "lasso", "scale": "raw", "penalty": 2}
     assert finding(twins, what="coef", term="x2", printed="0.3", **lasso).verdict == "undetermined"
     assert finding(twins, what="rss", printed=5, **lasso).verdict == "wrong"
+
+
+def test_a_long_tied_path_is_followed_only_so_far(monkeypatch):
+    followed = []
+
+    def counted(*arguments, **options):
+        for path in tie_breaks(*arguments, **options):
+            followed.append(len(path.steps))
+            yield path
+
+    monkeypatch.setattr(on_paths, "tie_breaks", counted)
+    monkeypatch.setattr(limits, "TIED_STEPS", 300)
+    miss = {"method": "stagewise", "scale": "raw", "epsilon": "1/20", "what": "rss", "printed": 1}
+    assert finding(WORKED, **miss).verdict == "undetermined"
+    assert sum(followed[1:-1]) <= 300
+    followed.clear()
+    assert finding(WORKED, **miss, step=2).verdict == "wrong"
+    assert max(followed) == 3
+
+
+def test_a_stagewise_path_is_not_run_again_for_a_witness(monkeypatch):
+    monkeypatch.setattr(Box, "statement_at", lambda *_: pytest.fail("the givens were varied"))
+    miss = {"method": "stagewise", "epsilon": 1, "what": "rss", "printed": "12.3"}
+    assert finding({**CEMENT, "rounded": True}, **miss).verdict == "undetermined"

@@ -117,3 +117,28 @@ def test_what_is_true_of_the_unrounded_data_is_never_wrong(seed):
         {"what": "selected", "method": method, "printed": list(run_search(true, method).selected.predictors)},
     ]
     assert "wrong" not in verdicts(stated | {"rounded": True}, *claims)
+
+
+def test_a_witness_keeps_a_larger_model_from_fitting_worse():
+    table = markdown(["model", "r2"], [["x1", "0.500"], ["x1, x2", "0.982"], ["x1, x2, x3", "0.982"]])
+    found = finding({"rows": 13, "rounded": True, "models": table}, what="r2", model="x1, x2", printed="0.9823")
+    assert found.verdict == "consistent"
+    assert found.witness["r2 of x1, x2"] <= found.witness["r2 of x1, x2, x3"] < 0.9825
+
+
+HALD = """x1 x2 x3 x4 y
+1 0.229 -0.824 -0.245 0.731
+1 -0.139 -0.973 0.816
+1 0.030 -0.535
+1 -0.821
+1"""
+
+
+@pytest.mark.parametrize(("model", "cp"), [("x1, x2", "2.68"), ("x1, x2, x3", "3.04")])
+def test_a_witness_among_nearly_dependent_columns(model, cp):
+    assert finding({"rows": 13, "rounded": True, "gram": HALD}, what="cp", model=model, printed=cp).holds
+
+
+def test_rounded_correlations_are_a_likelier_cause_than_a_typo():
+    found = finding({"rows": 13, "gram": HALD}, what="r2", model="x1, x2", printed="0.9787")
+    assert (found.verdict, found.cause) == ("wrong", "the rounding of the givens")

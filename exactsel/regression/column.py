@@ -1,10 +1,11 @@
 """Columns of exact numbers, stored as integers over one denominator."""
 
+import re
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import compress, repeat
+from itertools import combinations_with_replacement, compress, repeat
 from math import lcm
 from operator import add, lshift, mul
 
@@ -18,6 +19,8 @@ from exactsel.regression.lazy import BLOCK, LONG, Lazy, batches
 
 _FEW = 24  # vectors
 _TOGETHER = 4
+_INDICATORS = 8  # columns of factors, past which they are multiplied in their own way
+_BITS = bytes.maketrans(b"\0\1", b"01")
 
 
 def _packed(integers: Iterable[int]) -> Sequence[int]:
@@ -33,6 +36,8 @@ def _packed(integers: Iterable[int]) -> Sequence[int]:
 @dataclass(frozen=True)
 class Column:
     """Row i holds the sum of sqrt(r) * parts[r][i] / denominator. The radicand 1 is always present.
+
+    A part that is `bytes` holds only zeros and ones.
 
     >>> list(Column.of([fmpq(1, 2), 3]))
     [1/2, 3]
@@ -104,17 +109,36 @@ def cross_products(columns: Sequence[Column]) -> list[list[Number]]:
     """Return the inner product of every pair of columns."""
     vectors = [(i, r, part) for i, column in enumerate(columns) for r, part in column.parts.items()]
     check_roots(r for _, r, _ in vectors)
-    total = fmpz_mat(len(vectors), len(vectors))
-    for block in zip(*(batches(part, BLOCK) for _, _, part in vectors)):
-        total += _products(block)
     products: list[list[Number]] = [[fmpq(0)] * len(columns) for _ in columns]
-    for (i, r, _), row in zip(vectors, total.tolist()):
+    for (i, r, _), row in zip(vectors, _whole_products([part for _, _, part in vectors])):
         for (j, s, _), product in zip(vectors, row):
             value = fmpq(product, columns[i].denominator * columns[j].denominator)
             if r * s > 1:
                 whole, radicand = root_product(r, s)
                 value = collect([(radicand, value * whole)])
             products[i][j] += value
+    return products
+
+
+def _whole_products(vectors: Sequence[Sequence[int]]) -> list[list[int]]:
+    """Return the inner product of every pair. A factor's many columns, which are mostly zero, go by their ones."""
+    marks = {i: vector for i, vector in enumerate(vectors) if isinstance(vector, bytes)}
+    marks = marks if len(marks) > _INDICATORS else {}
+    dense = [i for i in range(len(vectors)) if i not in marks]
+    total = fmpz_mat(len(dense), len(dense))
+    for block in zip(*(batches(vectors[i], BLOCK) for i in dense)):
+        total += _products(block)
+    products = [[0] * len(vectors) for _ in vectors]
+    ones = {i: array("q", map(re.Match.start, re.finditer(b"\1", mark))) for i, mark in marks.items()}
+    for i, row in zip(dense, total.tolist()):
+        for j, product in zip(dense, row):
+            products[i][j] = product
+        values = list(vectors[i]) if marks else []
+        for j, rows in ones.items():
+            products[i][j] = products[j][i] = sum(map(values.__getitem__, rows))
+    bits = {i: int(b"0" + mark.translate(_BITS), 2) for i, mark in marks.items()}
+    for i, j in combinations_with_replacement(bits, 2):
+        products[i][j] = products[j][i] = (bits[i] & bits[j]).bit_count()
     return products
 
 

@@ -1,7 +1,6 @@
 """From a table to the columns of a regression: which variables, which rows, and how factors are coded."""
 
 import re
-from array import array
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -242,4 +241,4 @@ def _code(name: str, cells: Sequence[str], baseline: bool, notes: list[str]) -> 
     code = {level: i for i, level in enumerate(levels)}
     codes = bytes(map(code.__getitem__, cells))  # The limit on levels keeps a code within a byte.
     marks = {level: codes.translate(bytes(i == code[level] for i in range(256))) for level in coded}
-    return [(name + level, Column({1: array("b", marked)})) for level, marked in marks.items()]
+    return [(name + level, Column({1: marked})) for level, marked in marks.items()]

@@ -18,7 +18,7 @@ from exactsel.exact.reading import to_number
 from exactsel.exact.surd import Number, terms_of
 from exactsel.regression import notation
 from exactsel.regression.column import Column, check_roots
-from exactsel.regression.decimals import ODD, column_of, has_double, places_of
+from exactsel.regression.decimals import ODD, column_of, has_double, mantissas, places_of
 from exactsel.regression.lazy import Cells, batches, joined
 from exactsel.regression.names import tidy
 from exactsel.regression.noise import DOUBLE, SINGLE
@@ -186,7 +186,7 @@ class _Reader:
 
     def _add(self, start: int, written: str, cells: Sequence[Any] | None) -> None:
         block = written if self.mark == "." else written.replace(".", "?").replace(",", ".")
-        places = places_of(block)
+        block, places = mantissas(block) or (block, places_of(block))
         if ODD in places:
             plain, cells = block.split("\n"), cells or written.split("\n")
             for row in [row for row, count in enumerate(places) if count == ODD]:

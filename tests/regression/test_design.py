@@ -90,3 +90,11 @@ def test_limits():
         Problem(DATA, define={f"d{i}": "E" for i in range(limits.DEFINITIONS + 1)})
     with pytest.raises(InputError, match=r"row 5, .* independent square roots"):
         Problem([f"sqrt({p})" for p in (2, 3, 5, 7, 11)], range(5))
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+def test_many_levels_give_the_products_of_their_columns(intercept):
+    rows = range(60)
+    data = {"g": [f"g{i % 11}" for i in rows], "x": [i * i / 4 for i in rows], "h": [f"h{i % 7}" for i in rows]}
+    coded = Problem(data, [i**3 % 17 for i in rows], intercept=intercept)
+    assert coded.gram.entries == Problem(coded.X, coded.y, intercept=intercept).gram.entries

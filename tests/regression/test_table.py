@@ -187,3 +187,9 @@ def test_packed_products_at_their_extremes(size):
     signs = [[1] * BLOCK, [-1] * BLOCK, [1, -1] * (BLOCK // 2), [0] * BLOCK, [-1] * BLOCK, [1] * BLOCK]
     products = column.cross_products([column.Column.of_integers(size * s for s in vector) for vector in signs])
     assert products == [[size**2 * sum(a * b for a, b in zip(u, v)) for v in signs] for u in signs]
+
+
+@pytest.mark.parametrize("form", ["%.18e", "%.3e", "%.1e"])
+def test_a_column_in_one_exponent_format(form):
+    cells = [form % value for value in (0.1, -2.5e-7, 0, 123.456, 1e-40, 950)]
+    assert list(Problem({"x": cells}, range(len(cells))).X) == list(map(Rational, cells))

@@ -13,6 +13,7 @@ FULL = "(all)"  # stands for every predictor
 _FULL = {"full", "fullmodel", "all", "allpredictors"}
 _EMPTY = {"nopredictors", "interceptonlymodel", "intercept-only", "emptymodel", "constantonly", "meanonly", "0", "ø"}
 _JOINED = re.compile(r"(?:[A-Za-z][0-9]+){2,}")
+_TILDE = re.compile(r"\\sim|(?<!,)~")
 _NUMBERS = re.compile(r"[0-9]+(?:[ ,+]+[0-9]+)*")
 _TIMES = re.compile("[*:×·]|times|cdot")
 _PARAMETER = re.compile(r"(?:\\beta|β|\bb)_?\{?[0-9₀-₉]+\}?|\\(?:var)?epsilon|ε")
@@ -47,6 +48,24 @@ def written_models(cell: str, known: Sequence[str] = (), numbered: bool = False)
     return [reader.model(part) for part in text.split(" or ")]
 
 
+def written_responses(cell: str) -> list[str]:
+    """Return the left side of each formula, such as y ~ x1, in a cell."""
+    sides = (_TILDE.split(part) for part in cell.split(" or "))
+    return [name for left, *right in sides if right and (name := undecorated(left))]
+
+
+def _check_formula(terms: Sequence[str]) -> None:
+    """Refuse what R's formulas mean otherwise than a list of predictors does."""
+    if "0" in terms:
+        raise InputError("0 in a formula drops the intercept. For that, set intercept = false in [problem].")
+    for term in terms:
+        if "*" in term and "(" not in term and not {*term.split("*")} <= {*terms}:
+            raise InputError(
+                f"in a formula, {quoted(term)} may or may not include its factors. "
+                f"List them too, or write {quoted(term.replace('*', ':'))} for the product alone."
+            )
+
+
 def _unbracketed(text: str) -> str:
     """Return `text` without brackets around the whole of it."""
     inner = text[1:-1]
@@ -70,9 +89,11 @@ class _Reader:
     def model(self, text: str) -> list[str]:
         if "=" in text and _PARAMETER.search(text):
             text = _PARAMETER.sub("", text.rpartition("=")[2])
-        formula = re.split(r"\\sim|(?<!,)~", text)
+        formula = _TILDE.split(text)
         text = _unbracketed(re.sub(r"\\[()]|\$", "", formula[-1]).strip().strip("*"))
         plain = _unbracketed(undecorated(text))
+        if len(formula) > 1:
+            _check_formula([bare(term) for term in _terms(plain)])
         if name := self.find(plain):
             return [name]
         if bare(plain) in _FULL or (plain == "." and len(formula) > 1):

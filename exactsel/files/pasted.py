@@ -7,6 +7,7 @@ _NO_CELL = re.compile(
     r"\\begin\{tabular\}(?:\[\w\])?\{(?:[^{}]|\{[^{}]*\})*\}|\\end\{tabular\}|\\\\(?:\[\w+\])?"
     r"|\\(?:hline|toprule|midrule|bottomrule)\b|\\c(?:line|midrule)(?:\(\w+\))?\{[-0-9]*\}"
 )
+_WIDEST = 1_000  # characters; no program prints wider lines
 _STARS = re.compile(r"(?<=[0-9]) (?:\*{1,3}|\.)$|^-+$|^Signif\. codes:.*")
 
 
@@ -32,7 +33,7 @@ def as_markdown(text: str) -> str:
 def _aligned(lines: list[str]) -> list[list[str]]:
     """Return the cells, if each ends where its heading does. Only their places show which cells are blank."""
     header, *body = [line for line in lines if line] or [""]
-    if not body or max(map(len, body)) > len(header) or any("|" in line for line in body):
+    if not body or not max(map(len, body)) <= len(header) <= _WIDEST or any("|" in line for line in body):
         return []
     if len({len(line.split()) for line in (header, *body)}) == 1:  # Spaces alone part these cells.
         return []
@@ -41,7 +42,7 @@ def _aligned(lines: list[str]) -> list[list[str]]:
     # A heading of several words ends above its cells, or before a gap if it has none.
     free = (word.end() for word in words if word.end() not in used)
     ends = [end for end in free if end - 1 in used or not header[end : end + 2].strip()]
-    labels = max((i for i in range(words[0].start()) if i not in used and i > min(used)), default=0)
+    labels = max((i for i in range(min(used), words[0].start()) if i not in used), default=0)
     spans = list(pairwise([0, *[labels] * (labels > 0), *ends]))
     flush = (line[b - 1 : b].strip() or not line[a:b].strip() for line in body for a, b in spans[1:])
     parted = ("  " not in line[a:b].strip() for line in (header, *body) for a, b in spans)

@@ -59,7 +59,7 @@ def read_printed(text: str, comma: bool = False) -> PrintedNumber:
     >>> [read_printed(text).value for text in ("2,715.76", "81.8%", r"5.8 \times 10^{-4}", r"\frac{17}{2}")]
     [67894/25, 409/500, 29/50000, 17/2]
     """
-    relation, rest = re.fullmatch(r"([<>]=?|)=? ?(.*)", _plain(text)).groups()  # type: ignore[union-attr]
+    relation, rest = re.fullmatch(r"(?:[pP] ?(?=[<>=]))?([<>]=?|)=? ?(.*)", _plain(text)).groups()  # type: ignore[union-attr]
     share = fmpq(1, 100) if rest.endswith("%") else fmpq(1)
     rest = rest.removesuffix("%").rstrip()
     digits = re.sub(r"^([+-]) ", r"\1", rest.removesuffix("…").rstrip())

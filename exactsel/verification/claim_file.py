@@ -19,13 +19,14 @@ from exactsel.verification.claims import KEYS, Claim, read_claim
 
 _HEADER = re.compile(r"""^[ \t]*\[\[[ \t]*["']?claim["']?[ \t]*\]\]""", re.MULTILINE)
 _PRINTED = re.compile(r"^[ \t]*printed[ \t]*=", re.MULTILINE)
+_UNQUOTED = re.compile(r"""[ \t]*printed[ \t]*=[^"']*$""")
 # In double quotes, TOML reads the start of \frac, \beta, \text, \rho and \nu as a control character.
 _GARBLED = re.compile("[\f\b]|\t(?:ext[a-z]{0,2}[{]|imes|frac|heta|ilde)|\r(?:ight|ho)")
 
 
 def read_claims(text: str, folder: Path) -> tuple[Case, list[Claim]]:
     """Return the problem and the claims in the text of a claim file. A data file is relative to `folder`."""
-    document = checked(parse_toml(text), {"problem": dict, "claim": (list, dict)})
+    document = checked(_parsed(text), {"problem": dict, "claim": (list, dict)})
     text = text.replace("\r\n", "\n")
     if "problem" not in document:
         raise InputError("there is no [problem] section.")
@@ -43,6 +44,16 @@ def read_claims(text: str, folder: Path) -> tuple[Case, list[Claim]]:
         if len(claims) > limits.CLAIMS:
             raise LimitError(f"there are more than {limits.CLAIMS:,} claims, which is the limit.")
     return case, claims
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return parse_toml(text)
+    except InputError as error:
+        place = re.search("at line ([0-9]+)", str(error))
+        if place and _UNQUOTED.match(text.split("\n")[int(place[1]) - 1]):
+            error.args = (f"{error} Put the printed answer in single quotes, as in printed = '81.8%'.",)
+        raise
 
 
 def _sources(text: str) -> Iterator[tuple[int, str]]:

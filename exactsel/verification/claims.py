@@ -8,10 +8,11 @@ from typing import Any
 
 from exactsel.errors import InputError, Undetermined, located, one_of, quoted, unknown, whole_number
 from exactsel.files.headings import meaning
-from exactsel.files.model_names import FULL, written_models
+from exactsel.files.model_names import FULL, written_models, written_responses
 from exactsel.files.printed import PrintedNumber, read_printed
 from exactsel.files.toml import NUMBER
 from exactsel.regression.criteria import CRITERIA, criterion_named
+from exactsel.regression.listing import Listing
 from exactsel.regression.names import INTERCEPT, Model, bare, name_list
 from exactsel.regression.problem import Problem
 from exactsel.search import paths
@@ -279,8 +280,17 @@ def models_in(written: Any, problem: Problem, numbered: bool = False) -> tuple[M
         return (_model(name_list(written), problem),)
     if not isinstance(written, str):
         raise InputError(f'a model is a list of names, such as ["x1", "x3"], not {quoted(as_text(written))}.')
+    if written.strip() not in problem.names and not isinstance(problem.source, Listing):
+        _check_responses(written_responses(written), problem.response)
     alternatives = written_models(written, [*problem.names, *problem.groups], numbered)
     return tuple(problem.full if names == [FULL] else problem.model_of(names) for names in alternatives)
+
+
+def _check_responses(written: list[str], response: str) -> None:
+    for name in written:
+        plain = bare(name).removeprefix("hat")
+        if plain != bare(response) and (plain != "y" or "(" in response):  # Books call any plain response y.
+            raise InputError(f"the formula is of {quoted(name)}, but the problem's response is {quoted(response)}.")
 
 
 def _model(names: list[str], problem: Problem) -> Model:

@@ -189,7 +189,7 @@ class _Look:
                 steps |= {i: steps[i] / 2 for i in signs if signs[i] != before.get(i)}
         return None
 
-    def _nested(self, point: Point) -> Point:
+    def _nested(self, point: Point) -> dict[int, fmpq]:
         """Return the point with a table's other cells moved as far as it takes for no RSS to rise with its model."""
         moved = dict(point)
         for gap in self.whole.close_nestings * 2:

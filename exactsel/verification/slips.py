@@ -180,18 +180,18 @@ def uncentred_total(q: Quantity) -> Found[Expr]:
 
 
 def common_logarithm(q: Quantity) -> Found[Expr]:
-    if q.what == "score" and q.value.has(log):
+    if q.what == "score" and _with(q).has(log):
         yield "logarithms to base 10", _with(q).replace(log, lambda argument: log(argument) / log(10))
 
 
 def one_tail(q: Quantity) -> Found[Expr]:
     if q.what == "p" and q.inputs.q == 1:
-        yield "a one-sided p-value", q.value / 2
+        yield "a one-sided p-value", _with(q) / 2
 
 
 def wrong_sign(q: Quantity) -> Found[Expr]:
     if q.what in ("coef", "t") or (q.what == "score" and compare(q.value, S.Zero) < 0):
-        yield "the sign lost or reversed", -q.value
+        yield "the sign lost or reversed", -_with(q)
 
 
 def neighbouring_model(q: Quantity) -> Found[Expr]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from exactsel.regression.gram import Gram
 from exactsel.regression.names import INTERCEPT, Model
 from exactsel.regression.problem import Problem
 from exactsel.search.paths import TITLES
@@ -34,6 +35,8 @@ def described(claim: Claim, problem: Problem) -> str:
         name = quantity.problem.criterion.name
         label = quantity.label + f" ({name})" * (quantity.what == "score" and ":" in name)
         criterion = criterion if claim.method else None
+    if what in ("coef", "se") and problem.givens.relative and isinstance(problem.source, Gram):
+        label = "standardised coefficient" if what == "coef" else "standard error of the standardised coefficient"
     if what in OF_TERM and not claim.missing:
         label += f" of {problem.label(claim.term) if claim.term else INTERCEPT}"
     models = listed_models(problem, claim.models, "and" if what == "better" else "or")

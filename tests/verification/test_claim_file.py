@@ -1,7 +1,7 @@
 import pytest
 
 import exactsel as xs
-from tests.verification.claims_in_toml import WORKED, finding, toml
+from tests.verification.claims_in_toml import CEMENT, WORKED, finding, toml
 
 TEXT = """[problem]
 rows = 20
@@ -90,3 +90,39 @@ def test_a_strangers_file_cannot_have_another_file_quoted(tmp_path, path):
     with pytest.raises(xs.InputError) as refusal:
         xs.verify(folder / "c.toml")
     assert "hunter2" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("printed", ["2,715.76", "81.8%", ".05", "17/2", "[x1, x2]"])
+def test_an_answer_that_toml_cannot_hold_without_quotes(printed):
+    with pytest.raises(xs.InputError, match="Put the printed answer in single quotes"):
+        xs.verify(text=toml(CEMENT, {"what": "rss"}) + f"printed = {printed}\r\n")
+
+
+@pytest.mark.parametrize(
+    ("model", "message"),
+    [
+        ("y ~ 0 + x1", "drops the intercept"),
+        ("log(y) ~ x1", "the problem's response is 'y'"),
+        ("x2 ~ x1", "the problem's response is 'y'"),
+        ("y ~ x1*x2", "may or may not include its factors"),
+    ],
+)
+def test_a_formula_is_not_taken_for_another_model(model, message):
+    problem = {**CEMENT, "predictors": "x1, x2, x1*x2"}
+    with pytest.raises(xs.InputError, match=message):
+        finding(problem, what="size", model=model, printed=1)
+
+
+def test_formulas_that_leave_no_doubt():
+    problem = {**CEMENT, "predictors": "x1, x2, x1*x2"}
+    sizes = {"Y ~ x1:x2": 1, "~ x1 + x2 + x1*x2": 3, r"\hat{y} \sim x_1": 1, "y ~ x1 or y ~ x2": 1}
+    assert all(finding(problem, what="size", model=model, printed=size).holds for model, size in sizes.items())
+
+
+def test_a_p_value_with_its_letter():
+    assert [finding(CEMENT, what="f_p", printed=text).holds for text in ("p < .001", "P = 0.01")] == [True, False]
+
+
+def test_a_coefficient_from_correlations_is_called_standardised():
+    text = toml({"gram": "x1,y\n1,0.5\n0.5,1"}, {"what": "coef", "term": "x1", "printed": 7})
+    assert "standardised coefficient of x1" in str(xs.verify(text=text))

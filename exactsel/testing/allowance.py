@@ -107,10 +107,11 @@ class Allowance:
         # Rounding a column turns the span by its condition number. An SVD also spreads a long column's error over
         # the short ones. The two are added: their product, which is about `raw`, is what the normal equations lose
         # on offset data. Now and then an SVD loses part of that product too, so a bounded part is granted.
-        spill = min(numbers.raw / 100, 1000 * _COVERED)
+        spill = min(numbers.raw / 100, 10_000 * _COVERED)
         # Where many solutions exist, a right one can have large terms that cancel, and each of them was rounded.
         terms = sum(root(slope**2 * self._square(j)) for j, slope in enumerate(slopes) if slope)
-        unequal = numbers.units * max(numbers.standardised, fmpq(1)) * root(self._square(-1))
+        # LAPACK's SVD stops at about 50 units in the last place, so this term needs a margin of its own.
+        unequal = 3 * numbers.units * max(numbers.standardised, fmpq(1)) * root(self._square(-1))
         return (numbers.scaled + spill) * self.scale + unequal + terms
 
     def distance(self, model: Model, slopes: Sequence[Number] = ()) -> Number:
@@ -121,6 +122,10 @@ class Allowance:
         """Return how far the fitted values may be from the exact ones along the column of ones."""
         # On offset data an SVD can lose the whole product in the intercept, while its slopes stay accurate.
         return self._allowed(self._sensitivity(model, slopes) + self.conditioning(model).raw * self.scale)
+
+    def of_sum(self, term: Number) -> Number:
+        """Return how much of an RSS may be lost when `term` is added to it."""
+        return self.tolerance * term / _COVERED
 
     def of_squares(self, rss: Number, distance: Number) -> Number:
         """Return how far a computed RSS may be from `rss`, if the fitted values may be `distance` away."""

@@ -69,7 +69,7 @@ class Call:
                 facts = "The response's spread is lost in the rounding of its mean."
             excuse = "This problem is too ill-conditioned for doubles, so the miss does not show a fault in the code."
             return [excuse, facts, f"For the record: {finding}"]
-        enough = f"{facts} A QR or SVD solver has digits to spare here; the normal equations may not."
+        enough = f"{facts} QR has digits to spare here. The normal equations may not, nor an SVD of the raw columns."
         return [finding, enough] if numbers.raw >= _NOTABLE else [finding]
 
     def _code(self) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from sympy import Expr, S
 
@@ -29,12 +29,17 @@ class Judge:
         """Tell whether a claim, which more slack can only help, holds within the allowance."""
         allowance = self.allowance
 
+        def within(distance: Number, model: Scored, squares: Number) -> Number:
+            # RSS + λk is the one score that has units of its own: in small ones, λk swallows the RSS's digits.
+            penalty = from_sympy(model.problem.criterion.penalty or S.Zero) * model.size
+            return allowance.of_squares(squares, distance) + allowance.of_sum(penalty)
+
         def granted(model: Scored, squares: Number) -> Number:
             larger = model.nested[1] if isinstance(model, Move) else model
-            return allowance.of_squares(squares, allowance.distance(larger.model))
+            return within(allowance.distance(larger.model), model, squares)
 
         # A model's own allowance takes an inverse, and is needed only for the rare claim that is close.
-        return claim(lambda *_: 0) or (claim(lambda _, v: allowance.of_squares(v, allowance.widest)) and claim(granted))
+        return claim(lambda *_: 0) or (claim(partial(within, allowance.widest)) and claim(granted))
 
     def fits_as_well(self, a: Scored, b: Scored) -> bool:
         return self.possibly(lambda slack: a.inner_rss - slack(a, a.inner_rss) <= b.inner_rss + slack(b, b.inner_rss))

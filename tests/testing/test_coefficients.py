@@ -253,3 +253,13 @@ def test_another_scaling_of_the_penalty_is_pointed_out():
 def test_bad_options_are_refused(options):
     with pytest.raises(InputError):
         testing.assert_lar(LINE, [0, 0], **options)
+
+
+def test_an_svd_may_lose_digits_on_two_offset_columns():
+    offsets = np.array([[0, 1], [1, 0], [0, -1], [-1, 0], [0, 0], [0, 0], [0, 0], [0, 0]]) + 200_000
+    X = np.column_stack([offsets[:, 0], [1, 1, 1, 1, -6, 1, 1, 0], offsets[:, 1], [-1] * 7 + [7]])
+    problem = Problem(X, [1, 1, 0, 0, 0, 0, 1, 0])
+    exact = np.array([*problem.fit().coefficients.values()], dtype=float)[1:]
+    # With the columns reversed, lstsq has been seen to miss by 7e-6 of √TSS here.
+    assert passes(testing.assert_least_squares, problem, exact + np.array([7e-6, 0, 0, 0]), None)
+    assert not passes(testing.assert_least_squares, problem, exact + np.array([2e-5, 0, 0, 0]), None)

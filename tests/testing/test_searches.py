@@ -266,3 +266,10 @@ def test_too_many_tie_breaks_are_refused(monkeypatch):
     testing.assert_forward(problem, {*range(6)}, size=6)
     with pytest.raises(LimitError):
         testing.assert_forward(problem, {*range(6)}, size=7)
+
+
+@pytest.mark.parametrize(("unit", "swallowed"), [(2.0**-30, True), (2.0**-10, False)])
+def test_a_penalty_may_swallow_an_rss_in_small_units(unit, swallowed):
+    problem = Problem([[1, 0], [0, 1], [0, 0]], [unit, 2 * unit, unit], intercept=False, floats="binary")
+    assert passes(testing.assert_stepwise, problem, [1, 0], criterion="rss+2k", start="full") == swallowed
+    assert not passes(testing.assert_backward, problem, [1, 0], size=0)

@@ -50,8 +50,9 @@ def check(exam):
 def test_200_versions_are_solved_from_the_page_and_verified(name):
     for version in many(name).versions:
         student.check(version.questions[0])
-    reports = [xs.verify(text=content.decode()) for _, content in claim_files(many(name).filled)]
-    assert len(reports) == 200
+    bodies = [content.decode().partition("\n")[2] for _, content in claim_files(many(name).filled)]
+    assert len(bodies) == 200
+    reports = [xs.verify(text=body) for body in {*bodies}]  # Below its title, a file may repeat another.
     assert all(report.holds and not report.warnings for report in reports)
 
 
@@ -96,6 +97,16 @@ def test_a_pair_of_like_options_does_not_mark_the_key(name):
             guesses = [option for option, score in zip(part.options, scores) if score == max(scores)]
             marks += sum(option.correct for option in guesses) / len(guesses)
         assert marks < 0.3 * 200, likeness
+
+
+@pytest.mark.parametrize("name", ["forward-path", "backward-path"])
+def test_an_order_and_its_reverse_do_not_mark_the_key(name):
+    marks = 0
+    for part in parts(name):
+        orders = [option.text.split(", ") for option in part.options]
+        guesses = [option for option, order in zip(part.options, orders) if order[::-1] in orders] or part.options
+        marks += sum(option.correct for option in guesses) / len(guesses)
+    assert marks < 0.3 * 200
 
 
 @pytest.mark.parametrize(("name", "forward"), [("forward-choice", True), ("backward-choice", False)])

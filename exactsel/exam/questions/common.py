@@ -99,19 +99,23 @@ def named(scene: Scene, slips: Iterable[tuple[Any, str]]) -> list[tuple[Any, str
     return [(value, slipped(cause)) for value, cause in shuffled(scene, slips)]
 
 
+def twins_the_key(scene: Scene) -> bool:
+    """Tell whether a slip whose answer looks like its source, as -3 looks like 3, is to be made on the key.
+
+    Such a pair of options would mark the key, so it holds the key only as often as any two options do.
+    """
+    return scene.form != "single" or scene.rng.randrange(scene.options) < 2
+
+
 def with_twin(
     scene: Scene, key: Any, slips: Iterable[tuple[Any, str]], change: Callable[[Any], Any], cause: str
 ) -> list[tuple[Any, str]]:
-    """Do `named`, with one more slip whose answer looks like the one that it `change`s, as -3 looks like 3.
-
-    Such a pair would mark the key. So among options the slip is made on the key only as often as chance would put the
-    key in a pair, and otherwise on top of another slip.
-    """
+    """Do `named`, with one more slip that will `change` either the key or another slip's answer into its twin."""
     listed = shuffled(scene, slips)
-    if scene.form == "single" and scene.rng.randrange(scene.options) >= 2:
-        listed.insert(1, (change(listed[0][0]), f"{listed[0][1]}, and then {cause}"))
-    else:
+    if twins_the_key(scene):
         listed.insert(0, (change(key), cause))
+    else:
+        listed.insert(1, (change(listed[0][0]), f"{listed[0][1]}, and then {cause}"))
     return [(value, slipped(why)) for value, why in listed]
 
 

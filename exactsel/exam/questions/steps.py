@@ -36,8 +36,10 @@ def wrong_orders(scene: Scene, search: Search) -> Iterator[tuple[Order, str]]:
     named = {once: "the predictors ranked once, by the first step alone"}
     other = run_search(problem, "backward" if search.method == "forward" else "forward")
     named.setdefault(order_of(other)[::-1], f"taking the path for that of {METHODS[other.method].lower()}, reversed")
+    orders = [order for order in [*named, *common.shuffled(scene, permutations(key))] if order != key]
     named.setdefault(key[::-1], "the order reversed")
-    for order in [*named, *common.shuffled(scene, permutations(key))]:
+    orders.insert(1, (key if common.twins_the_key(scene) else orders[0])[::-1])
+    for order in orders:
         if order != key:
             at = next(i for i, (a, b) in enumerate(zip(order, key)) if a != b)
             step = search.steps[at + 1]

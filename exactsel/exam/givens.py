@@ -73,7 +73,7 @@ class Setting:
 def invented(rng: Random, show: str, setting: Setting, misses: Misses | None) -> Shown:
     """Return random givens."""
     if show == "plane":
-        return _plane(replace(setting, rows=2, intercept=False), plane_columns(rng))
+        return _plane(setting, plane_columns(rng))
     recipe = invent(rng, len(setting.names), show, setting.criterion, misses)
     setting = replace(setting, rows=recipe.rows)
     if show == "data":
@@ -218,10 +218,11 @@ def _recipe(setting: Setting, columns: Sequence[Sequence[int]], gram: Gram) -> S
 
 
 def _plane(setting: Setting, columns: Sequence[Sequence[int]]) -> Shown:
-    shown = _data(setting, [Column.of_integers(column) for column in columns])
     u, v, y = (f"{name} is $({a}, {b})$" for name, (a, b) in zip(setting.variables, columns))
     text = f"With two observations, each column is a vector in the plane: {u}, {v}, and the response {y}."
     # With its rows, the problem's worked solution gives each residual by its coordinates.
-    design = Problem(dict(zip(["x1", "x2", "y"], columns)), intercept=False).known_design
-    problem = Problem(replace(shown.problem.givens, design=design), criterion=setting.criterion)
-    return Shown(problem, f"{text} There is no intercept.", shown.section)
+    plain = Problem(dict(zip(["x1", "x2", "y"], columns)), intercept=False).givens
+    problem = Problem(replace(plain, names=setting.names, response=setting.response), criterion=setting.criterion)
+    table = _claimed(list(zip(*problem.known_design.columns)))
+    section = {"table": table, "rows": 2, "criterion": setting.criterion.name, "intercept": False}
+    return Shown(problem, f"{text} There is no intercept.", section)

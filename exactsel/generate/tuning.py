@@ -62,9 +62,9 @@ def round_numbers(least: Fraction, most: Fraction) -> Iterator[int]:
     >>> list(round_numbers(Fraction(0), Fraction(48)))[:4]
     [20, 40, 10, 25]
     """
-    seen = set()
+    seen, floor, ceiling = set(), least // 1, -(-most // 1)
     for step in _ROUND:
-        first, last = least // step + 1, -(-most // step) - 1
+        first, last = floor // step + 1, (ceiling - 1) // step
         if first <= last:
             middle = (first + last) // 2
             for number in (middle * step, last * step, first * step):

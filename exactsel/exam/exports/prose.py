@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal, TypeAlias
 
+from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from exactsel.errors import InputError, located
 from exactsel.exam.exports.formulas import parse_formula
 from exactsel.exam.model import Exam
-from exactsel.explain.markup import parser
+from exactsel.explain.markup import new_parser, parser
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,13 @@ def check_exam(exam: Exam) -> None:
 @lru_cache(maxsize=16384)
 def parse_text(markdown: str) -> tuple[Block, ...]:
     """Return the blocks of `markdown`. A heading becomes a bold paragraph, and a quotation plain ones."""
-    return tuple(_blocks(iter(parser().parse(markdown))))
+    return tuple(_blocks(iter(_block_parser().parse(markdown))))
+
+
+@cache
+def _block_parser() -> MarkdownIt:
+    """It leaves lines to `parse_line`, since most cells and sentences recur from version to version."""
+    return new_parser().disable(["inline", "text_join"])
 
 
 @lru_cache(maxsize=16384)
@@ -98,9 +105,9 @@ def _blocks(tokens: Iterator[Token], until: str = "") -> Iterator[Block]:
             case kind if kind == until:
                 return
             case "paragraph_open":
-                yield Paragraph(_line(next(tokens)))
+                yield Paragraph(parse_line(next(tokens).content))
             case "heading_open":
-                yield Paragraph(tuple(replace(span, bold=True) for span in _line(next(tokens))))
+                yield Paragraph(tuple(replace(span, bold=True) for span in parse_line(next(tokens).content)))
             case "math_block":
                 parse_formula(token.content)
                 yield Display(token.content.strip())
@@ -124,7 +131,7 @@ def _table(tokens: Iterator[Token]) -> Table:
         elif token.type == "tr_open":
             rows.append([])
         elif token.type == "inline":
-            rows[-1].append(_line(token))
+            rows[-1].append(parse_line(token.content))
     return Table(tuple(align), tuple(map(tuple, rows)))
 
 

@@ -158,6 +158,11 @@ def test_a_later_step_gets_the_predictors_that_it_needs(question):
         made(step=3, predictors=2, **question)
 
 
+def test_a_search_that_stops_early_does_not_stop_on_a_tie():
+    for version in made(40, type="forward-choice", stop="first", show="products").versions:
+        student.check(version.questions[0])
+
+
 def test_rows_are_scaled_to_a_small_penalty():
     exam = made(3, type="optimum", show="data", criterion="rss+2k")
     check(exam)

@@ -87,6 +87,8 @@ def best(scene: Scene) -> Draft:
 def greedy(scene: Scene, method: str) -> Draft:
     stop = scene.settings["stop"]
     search = run_search(scene.problem, method, stop=stop)
+    compare_scores, last = scene.problem.criterion.compare, search.selected.score
+    scene.prefer(all(move.score is None or compare_scores(move.score, last) for move in search.rejected))
     rule = (common.ONE_PATH if stop == "path" else _FIRST_RISE).format(METHODS[method])
     return selection_draft(scene, search, [common.score_rule(scene.problem)], f"{rule} ", stop=stop)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from exactsel.errors import InputError, one_of, quoted
 from exactsel.regression.lazy import BLOCK, Cells
-from exactsel.regression.table import Table, printed
+from exactsel.regression.table import Categories, Table, printed
 
 _LONG_SINGLE = re.compile(r"(?m)^-?(?=[0-9]*\.[0-9]*[1-9])[0.]*+[1-9](?:\.?[0-9]){6}")
 
@@ -20,17 +20,19 @@ def table_of(X: Any, y: Any, names: Sequence[str] | None, response: str | None, 
     if names is not None and (isinstance(names, str) or len(names) != len(columns)):
         raise InputError(f"names must be a list with one name for each of the {len(columns)} columns of X.")
     titles = [str(name) for name in (given if names is None else names)]
+    indexes = [part.index for part in (*(X.values() if isinstance(X, Mapping) else [X]), y) if hasattr(part, "iloc")]
+    if not all(index.equals(indexes[0]) for index in indexes):
+        raise InputError("X and y have different pandas indexes. Align them, or pass each as .to_numpy().")
     if y is None or isinstance(y, str):
         response = y or response or "y"
     else:
-        if hasattr(X, "columns") and hasattr(y, "iloc") and not X.index.equals(y.index):
-            raise InputError("X and y have different pandas indexes. Align them, or pass y.to_numpy().")
         name = getattr(y, "name", None)
         response = response or (name if isinstance(name, str) else "y")
         if response in titles:
             raise InputError(f"X already has a column {quoted(response)}. Drop it, or pass its name as y.")
         titles.append(response)
-        columns.append(_vector(y, "y", floats))
+        values = _vector(y, "y", floats)
+        columns.append(list(values) if isinstance(values, Categories) else values)
     for title, column in zip(titles, columns):
         if len(column) != len(columns[0]):
             raise InputError(f"{quoted(title)} has {len(column)} rows, but {quoted(titles[0])} has {len(columns[0])}.")
@@ -63,14 +65,15 @@ def _columns(X: Any, floats: str) -> tuple[list[Any], list[Sequence[Any]]]:
 
 
 def _is_row(value: Any) -> bool:
-    return hasattr(value, "__len__") and not isinstance(value, str)
+    return hasattr(value, "__len__") and not isinstance(value, (str, bytes))
 
 
 def _listed(values: Any, name: str) -> list[Any]:
     if isinstance(values, (str, set, Mapping)) or not (hasattr(values, "__iter__") or _is_row(values)):
         raise InputError(f"{name} must be a list or an array, not {quoted(values)}. To read a file, use load().")
     if hasattr(values, "iloc") and values.ndim == 1:
-        cells = _listed(values.to_numpy(), name)
+        # With a value missing, pandas would round whole numbers to floats.
+        cells = _listed(values.to_numpy(object if values.dtype.kind in "iuO" else None), name)
         return [None if absent else cell for cell, absent in zip(cells, values.isna())]
     if hasattr(values, "iloc"):
         values = values.to_numpy()
@@ -103,7 +106,13 @@ def _vector(values: Any, name: str, floats: str) -> Sequence[Any]:
         if any(not _is_row(cell) or len(cell) != 1 for cell in cells):
             raise InputError(f"{name} must be a single column.")
         cells = [cell[0] for cell in cells]
-    return [None if _is_absent(cell) else cell for cell in cells]
+    kind = Categories if str(getattr(values, "dtype", "")) == "category" else list
+    return kind(None if _is_absent(cell) else _decoded(cell) for cell in cells)
+
+
+def _decoded(cell: Any) -> Any:
+    """Return bytes as text, since SAS, ARFF and HDF5 files leave their levels so."""
+    return cell.decode(errors="backslashreplace") if isinstance(cell, bytes) else cell
 
 
 def _is_absent(cell: Any) -> bool:

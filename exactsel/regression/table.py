@@ -31,6 +31,10 @@ _HUNDREDS = re.compile("(?m)^ *-?[1-9][0-9]{2} *$")
 _REMEDIES = "name the column in --factor (categories), --labels (row labels) or --exclude."
 
 
+class Categories(list[Any]):
+    """The cells of a pandas categorical, which is a factor even if its levels are numbers."""
+
+
 @dataclass(frozen=True)
 class Table:
     """Named columns of equal length. A cell is text or a Python number, and None is missing."""

@@ -13,7 +13,7 @@ from exactsel.exact.printing import show
 from exactsel.exact.surd import Number
 from exactsel.exact.syntax import Node, find_name, parse
 from exactsel.regression.column import Column, check_roots
-from exactsel.regression.table import Numbers, Table, Texts, as_texts, read_column
+from exactsel.regression.table import Categories, Numbers, Table, Texts, as_texts, read_column
 
 
 class Variables:
@@ -28,6 +28,7 @@ class Variables:
         self.table, self.scale = table, scale
         self.names = list(table.names)
         self.factors = {self.names[find_name(name, self.names)] for name in factor}
+        self.factors |= {name for name, cells in zip(table.names, table.columns) if isinstance(cells, Categories)}
         self.inexact: list[str] = []  # the terms that were taken to 50 digits
         self._known: dict[str, Numbers | Texts] = {}
         for name, formula in define.items():

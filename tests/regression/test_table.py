@@ -193,3 +193,24 @@ def test_packed_products_at_their_extremes(size):
 def test_a_column_in_one_exponent_format(form):
     cells = [form % value for value in (0.1, -2.5e-7, 0, 123.456, 1e-40, 950)]
     assert list(Problem({"x": cells}, range(len(cells))).X) == list(map(Rational, cells))
+
+
+def test_long_whole_numbers_beside_a_missing_one_keep_their_digits():
+    x = pd.Series([2**60 + 1, None, 3], dtype="Int64")
+    assert list(Problem(x, [1, 2, 4]).X) == [2**60 + 1, 3]
+
+
+def test_bytes_are_text():
+    assert Problem({"g": np.array([b"a", b"b"] * 2)}, [1, 2, 4, 3]).names == ("gb",)
+
+
+def test_series_in_another_order_are_refused():
+    x, y = pd.Series([1, 2, 4]), pd.Series([3, 1, 5]).sort_values()
+    for arguments in [(x, y), ({"x": x}, y), ({"x": x, "y": y},)]:
+        with pytest.raises(InputError, match="different pandas indexes"):
+            Problem(*arguments)
+
+
+def test_a_categorical_outside_a_frame_is_a_factor():
+    g = pd.Series([1, 2, 3] * 2, dtype="category", name="g")
+    assert Problem(g, range(6)).names == Problem({"g": g.array}, range(6)).names == ("g2", "g3")

@@ -1,8 +1,10 @@
 """A workbook's sheet as rows of cells."""
 
 import re
+import struct
 import zipfile
 import zlib
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -17,9 +19,22 @@ from exactsel.files.text import open_bytes
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
-_DAMAGE = (zipfile.BadZipFile, zlib.error, expat.ExpatError, EOFError, LookupError, RuntimeError, ValueError)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    expat.ExpatError,
+    struct.error,
+    EOFError,
+    LookupError,
+    OSError,
+    RuntimeError,
+    ValueError,
+)
 _SHEET = re.compile(r"(?i)content\.xml|.*worksheets/[^/]*\.xml")
 _PLACE = re.compile("([A-Za-z]{1,9})([0-9]+)")
+# Records of an .xls file: a sheet's start, its stated size, a row of numbers, and each other kind of value
+_START, _SIZE, _NUMBERS = 0x809, 0x200, 0xBD
+_VALUES = {0x06, 0xD6, 0xFD, 0x203, 0x204, 0x205, 0x27E, _NUMBERS}
 
 
 class UnknownSheet(InputError):
@@ -33,6 +48,7 @@ def read_sheet(path: Path, sheet: str | int | None) -> tuple[list[Row], list[str
         try:
             if zipfile.is_zipfile(file):
                 _check_size(file)
+            _check_old_size(file)
             file.seek(0)
             book = calamine.CalamineWorkbook.from_filelike(file)
             visible = [s.name for s in book.sheets_metadata if s.visible == calamine.SheetVisibleEnum.Visible]
@@ -82,6 +98,46 @@ def _check_size(file: BinaryIO) -> None:
                     pass
 
 
+def _check_old_size(file: BinaryIO) -> None:
+    """The same for an .xls file. The library fills all its sheets at once, so they count together."""
+    olefile = require("olefile", "sheets")
+    file.seek(0)
+    if not olefile.isOleFile(file):
+        return
+    if file.seek(0, 2) > limits.WORKBOOK_BYTES:
+        raise LimitError(f"is larger than the limit of {limits.WORKBOOK_BYTES:,} bytes. Save it as CSV.")
+    book = olefile.OleFileIO(file)
+    for stream in filter(book.exists, ["Workbook", "Book"]):
+        _check_cells(sum(_spans(book.openstream(stream))))
+
+
+def _spans(records: BinaryIO) -> Iterator[int]:
+    """Yield each sheet's cells, from A1 to its farthest value or as far as it claims to reach."""
+    height = width = 0
+    while len(head := records.read(4)) == 4:
+        kind, length = struct.unpack("<HH", head)
+        body = records.read(length)
+        row = column = 0
+        if kind == _START and body[2:4] == b"\x10\0":  # of a worksheet, and not of a chart in one
+            yield height * width
+            height = width = 0
+        elif kind == _SIZE:
+            row, column = struct.unpack_from("<4xI2xH" if length == 14 else "<2xH2xH", body)
+        elif kind in _VALUES:
+            row, column = (place + 1 for place in struct.unpack_from("<HH", body))
+            column += length // 6 - 2 if kind == _NUMBERS else 0
+        height, width = max(height, row), max(width, column)
+    yield height * width
+
+
+def _check_cells(cells: int) -> None:
+    if cells > limits.SHEET_CELLS:
+        raise LimitError(
+            f"a sheet spans more than the limit of {limits.SHEET_CELLS:,} cells. "
+            "Delete what stands far from the table, or save it as CSV."
+        )
+
+
 class _Extent:
     """Follows the rectangle from A1 to a sheet's farthest value, since the library fills all of it."""
 
@@ -110,11 +166,7 @@ class _Extent:
     def _value(self) -> None:
         if self.row > self.height or self.column > self.width:
             self.height, self.width = max(self.height, self.row), max(self.width, self.column)
-            if self.height * self.width > limits.SHEET_CELLS:
-                raise LimitError(
-                    f"a sheet spans more than the limit of {limits.SHEET_CELLS:,} cells. "
-                    "Delete what stands far from the table, or save it as CSV."
-                )
+            _check_cells(self.height * self.width)
 
 
 @lru_cache

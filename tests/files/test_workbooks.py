@@ -1,3 +1,4 @@
+import struct
 import zipfile
 
 import pytest
@@ -98,3 +99,33 @@ def test_the_unpacked_size_is_limited(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "WORKBOOK_BYTES", 10_000)
     with pytest.raises(LimitError, match="unpacks to more"):
         load(xlsx(tmp_path / "a.xlsx", Data=DATA | {"B2": "a" * 10_000}))
+
+
+def xls(path, cells):
+    def record(kind, body=b""):
+        return struct.pack("<HH", kind, len(body)) + body
+
+    def start(kind):
+        return record(0x809, struct.pack("<HH12x", 0x600, kind))
+
+    def entry(name, kind, child, first, size):
+        title = (name + "\0").encode("utf-16-le")
+        return struct.pack("<64sHBBiii36xiQ", title, len(title), kind, 1, -1, -1, child, first, size)
+
+    sheet = b"".join(record(0x203, struct.pack("<HH2xd", *place, value)) for place, value in cells.items())
+    stream = start(5) + record(0x85, struct.pack("<I2xBB", 37, 1, 0) + b"S") + record(0xA) + start(16) + sheet
+    # The container has a header, a sector that chains the others, a directory, and eight sectors of records.
+    fields = (0x3E, 3, 0xFFFE, 9, 6, 1, 1, 4096, -2, 0, -2, 0, 0)
+    header = bytes.fromhex("d0cf11e0a1b11ae1") + struct.pack("<16x5H10x2i4x6i", *fields)
+    chain = struct.pack("<10i", -3, -2, *range(3, 10), -2)
+    folder = entry("Root Entry", 5, 1, -2, 0) + entry("Workbook", 2, -1, 2, 4096)
+    body = folder.ljust(512, b"\0") + (stream + record(0xA)).ljust(4096, b"\0")
+    path.write_bytes(header.ljust(512, b"\xff") + chain.ljust(512, b"\xff") + body)
+    return path
+
+
+def test_an_old_workbook_is_limited_too(tmp_path):
+    cells = {(0, 0): 1, (0, 1): 2.5, (1, 0): 3, (1, 1): 4}
+    assert list(load(xls(tmp_path / "a.xls", cells), names="x,y").y) == [Rational(5, 2), 4]
+    with pytest.raises(LimitError, match="a sheet spans more"):
+        load(xls(tmp_path / "a.xls", cells | {(65_535, 255): 1}))

@@ -26,7 +26,7 @@ EXPONENTS = (24, -24, 30, -30, -34)
 
 @dataclass(frozen=True)
 class Material:
-    """What was drawn. Every number is at most `LARGEST` in size, and zero gives the plainest choice."""
+    """What was drawn. Zero gives the plainest choice. No number is past `LARGEST` until it is nudged."""
 
     columns: Sequence[Vector]  # the predictors, then the response
     weights: Vector  # one for each of the columns
@@ -39,7 +39,7 @@ class Material:
             return replace(self, columns=diagonal)
         # A small problem is most likely a shrunk one, and keeps small values. A large one would keep on tying.
         cells = len(self.columns) * len(self.columns[0])
-        source, reach = Random(attempt), min(LARGEST, 1 + attempt // 30 + 3 * (cells // 100))
+        source, reach = Random(attempt), 1 + attempt // 6 + min(cells // 30, attempt) * (1 + attempt // 3)
         *columns, weights = (
             [source.randint(-reach, reach) if source.randrange(8) < attempt else value for value in values]
             for values in (*self.columns, self.weights)
@@ -134,7 +134,7 @@ def _orthogonal(drawn: Sequence[Vector], twins: bool) -> list[Vector]:
 
 def _exponents(weights: Vector, intercept: bool) -> list[int]:
     """Return each column's power of two. The first predictor is furthest from the second."""
-    furthest = EXPONENTS[abs(weights[0])]
+    furthest = EXPONENTS[abs(weights[0]) % len(EXPONENTS)]
     powers = [furthest, 0, *(furthest // 2 * (abs(weight) % 3) for weight in weights[2:])][: len(weights) - 1]
     # With no column of ones to compare them with, all the data can be in small units too.
     common = -30 * (weights[-1] < 0 and not intercept)

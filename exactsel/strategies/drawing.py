@@ -16,6 +16,7 @@ from exactsel.strategies.plan import Plan
 from exactsel.testing.reproduction import specimen
 
 _VALUES = st.integers(-LARGEST, LARGEST)
+_RANGE = range(-LARGEST, LARGEST + 1)
 _NOW_AND_THEN = st.sampled_from([False, False, False, True])
 _DRAWN_CELLS = 300  # Hypothesis bounds an example's size, so cells past these come from one drawn seed.
 _ATTEMPTS = 200
@@ -108,14 +109,14 @@ def _problems(draw: st.DrawFn, plan: Plan, widths: Sequence[int]) -> Problem:
 
 def _material(draw: st.DrawFn, counts: range, width: int) -> Material:
     blend = draw(st.sampled_from(BLENDS))
-    row = st.lists(_VALUES, min_size=width + 1, max_size=width + 1)
+    row = st.tuples(*[_VALUES] * (width + 1))
     weights, most = draw(row), _DRAWN_CELLS // (width + 1)
     rows = draw(st.lists(row, min_size=min(counts[0], most), max_size=min(counts[-1], most)))
     if counts[-1] > most:
         total = max(len(rows), draw(st.integers(counts[0], counts[-1])))
         source = Random(draw(st.integers(0, 2**32)))
-        rows += [[source.randint(-LARGEST, LARGEST) for _ in weights] for _ in range(total - len(rows))]
-    return Material([list(column) for column in zip(*rows)], weights, blend)
+        rows += [tuple(source.choices(_RANGE, k=width + 1)) for _ in range(total - len(rows))]
+    return Material([list(column) for column in zip(*rows)], list(weights), blend)
 
 
 def _as_planned(problem: Problem, plan: Plan) -> bool:

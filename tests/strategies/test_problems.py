@@ -9,6 +9,7 @@ from hypothesis.vendor.pretty import pretty
 
 import exactsel as xs
 from exactsel import Problem, strategies
+from exactsel.strategies import building, drawing
 
 SWITCHES = ["ties", "orthogonal", "suppressor", "perfect_fit", "dependent", "wide", "badly_scaled", "large_offset"]
 SHRINKING = settings(phases=[Phase.generate, Phase.shrink])
@@ -123,3 +124,11 @@ def test_counterexamples_shrink():
 def test_impossible_counterexamples_are_refused_at_once(options):
     with pytest.raises(InvalidArgument):
         strategies.counterexamples(**options)
+
+
+@pytest.mark.parametrize("options", [{"orthogonal": True, "min_predictors": 6}, {"min_predictors": 10}])
+def test_a_forbidden_tie_is_gone_after_a_few_changes(options, monkeypatch):
+    attempts = []
+    monkeypatch.setattr(drawing, "build", lambda *arguments: attempts.append(1) or building.build(*arguments))
+    drawn(strategies.problems(ties=False, **options), 3)
+    assert len(attempts) <= 24

@@ -44,14 +44,15 @@ def _flush_header(head: Sequence[str]) -> dict[str, list[str]]:
     """Return the header's line with its names, if each ends where its column does. Only that keeps Life Exp whole."""
     lengths = Counter(len(line.rstrip()) for line in head)
     length = max(lengths, key=lengths.__getitem__, default=0)
-    if lengths[length] < 3:
+    if lengths[length] < max(3, len(head) / 2):
         return {}
     header, *body = [line for line in head if len(line.rstrip()) == length]
     first, *others = ({word.end() for word in _WORD.finditer(line)} for line in (header, *body))
     spans = list(pairwise([len(header) - len(header.lstrip()), *sorted(first.intersection(*others))]))
     names = [header[a:b].strip() for a, b in spans]
     single = all(len(line[a:b].split()) == 1 for line in body for a, b in spans)
-    return {header: names} if single and not any("  " in name or '"' in name for name in names) else {}
+    padded = any("  " in line.rstrip() for line in body)  # Otherwise the lines are flush by chance.
+    return {header: names} if single and padded and not any("  " in name or '"' in name for name in names) else {}
 
 
 def unquoted(cell: str) -> str:

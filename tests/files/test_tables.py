@@ -219,6 +219,10 @@ def test_a_printed_name_of_two_words_stays_above_its_column(labels, read):
     assert (problem.names, list(problem.X[:, 0])) == (("Income", "Life Exp"), [3624, 315, 4530])
 
 
+def test_lines_that_are_flush_by_chance(read):
+    assert read("# a b y\n1 5 2.5\n2 3 4.1\n3 8 3.3\n").names == ("a", "b")
+
+
 def test_row_numbers_are_not_thousands(read):
     assert list(read("    x  y\n1 250  5\n2 400  7\n3 175  2\n").X) == [250, 400, 175]
     assert list(read("    x  y\n1 250  5\n4 400  7\n3 175  2\n").X) == [1250, 4400, 3175]

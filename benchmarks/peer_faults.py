@@ -68,7 +68,13 @@ SOUND = {
         for tie_break, order in [("first", 1), ("last", -1)]
     },
 }
-HARDER = ["badly_scaled", "large_offset", "dependent", "wide"]
+HARDER = {
+    "`badly_scaled`": {"badly_scaled": True},
+    "`large_offset`": {"large_offset": True},
+    "the same with no intercept": {"large_offset": True, "intercept": False},
+    "`dependent`": {"dependent": True},
+    "`wide`": {"wide": True},
+}
 
 
 def run(check, options, examples):
@@ -128,9 +134,9 @@ def finds(title, bugs, examples):
 
 def alarms():
     """Print how many examples fail for sound code, and return whether none of the default ones does."""
-    titles = [f"default, of {MANY:,}", *(f"`{name}`, of {FEW:,}" for name in HARDER)]
+    titles = [f"default, of {MANY:,}", *(f"{name}, of {FEW:,}" for name in HARDER)]
     print(f"\n| Code | {' | '.join(titles)} |\n|---|{'--:|' * len(titles)}")
-    columns = [failures({}, MANY), *(failures({switch: True}, FEW) for switch in HARDER)]
+    columns = [failures({}, MANY), *(failures(options, FEW) for options in HARDER.values())]
     for name in SOUND:
         print(f"| {name} | {' | '.join(str(counts[name]) for counts in columns)} |")
     return not columns[0]

@@ -107,11 +107,13 @@ class Allowance:
         # Rounding a column turns the span by its condition number. An SVD also spreads a long column's error over
         # the short ones. The two are added: their product, which is about `raw`, is what the normal equations lose
         # on offset data. Now and then an SVD loses part of that product too, so a bounded part is granted.
-        spill = min(numbers.raw / 100, 10_000 * _COVERED)
+        spill = min(numbers.raw / 50, 10_000 * _COVERED)
         # Where many solutions exist, a right one can have large terms that cancel, and each of them was rounded.
         terms = sum(root(slope**2 * self._square(j)) for j, slope in enumerate(slopes) if slope)
+        # Where it is the long columns that are nearly dependent, this product is far above the condition number.
+        spread = max(numbers.units, min(numbers.units * numbers.standardised, numbers.raw))
         # LAPACK's SVD stops at about 50 units in the last place, so this term needs a margin of its own.
-        unequal = 3 * numbers.units * max(numbers.standardised, fmpq(1)) * root(self._square(-1))
+        unequal = 3 * spread * root(self._square(-1))
         return (numbers.scaled + spill) * self.scale + unequal + terms
 
     def distance(self, model: Model, slopes: Sequence[Number] = ()) -> Number:

@@ -263,3 +263,11 @@ def test_an_svd_may_lose_digits_on_two_offset_columns():
     # With the columns reversed, lstsq has been seen to miss by 7e-6 of √TSS here.
     assert passes(testing.assert_least_squares, problem, exact + np.array([7e-6, 0, 0, 0]), None)
     assert not passes(testing.assert_least_squares, problem, exact + np.array([2e-5, 0, 0, 0]), None)
+
+
+def test_offset_columns_beside_a_short_one_do_not_multiply_the_allowance():
+    X = np.array([[0, 1, 1], [1, 0, 0], [3, -1, 0], [-1, 2, 1], [0, 0, -1]]) + np.array([200_000, 200_000, 0])
+    problem = Problem(X, y := [1, 2, 4, -3, 0], intercept=False)
+    coef = np.linalg.lstsq(X, y, rcond=None)[0]
+    assert passes(testing.assert_least_squares, problem, coef)
+    assert not passes(testing.assert_least_squares, problem, coef + np.array([0, 0, 1e-6]))

@@ -1,6 +1,6 @@
 """A selection as the tested code returned it: moves in order, a set, or a mask."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,10 +23,22 @@ class Chosen:
         return set(self.model) if self.moves is None else [unit[0] for unit in self.moves]
 
 
+def by_label(problem: Problem, values: Any) -> Any:
+    """Return a series that is indexed by predictors' names as a dictionary, and anything else as it is."""
+    if hasattr(values, "iloc") and values.ndim == 1 and values.index.is_unique:
+        named = {str(label): value for label, value in values.items()}
+        if {*problem.names} <= {*named} or any(label in problem.names for label in values.index):
+            return named
+    return values
+
+
 def plain_selection(problem: Problem, chosen: Any) -> Any:
-    """Return arrays, series and iterators as lists of Python values, and sets as sets of them."""
+    """Return arrays, series and iterators as lists of Python values, and sets and labelled masks as sets."""
     if isinstance(chosen, str):
         return name_list(chosen, problem.names)
+    if isinstance(named := by_label(problem, chosen), Mapping):
+        marks = plain_selection(problem, named.values())
+        return {name for name, wanted in zip(named, marks) if wanted} if _is_mask(marks) else named
     chosen = chosen.tolist() if hasattr(chosen, "tolist") else chosen
     if not isinstance(chosen, Iterable):
         return chosen

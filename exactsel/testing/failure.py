@@ -90,11 +90,6 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return indent(tabulate(rows, header, "plain", disable_numparse=True, colalign=sides), "    ")
 
 
-def shown(value: Number) -> str:
-    """Return an inner number: exact if that is short, else marked as rounded."""
-    return show(to_sympy(value))
-
-
 def roughly(value: Number, digits: int = 3) -> str:
     """Return a computed quantity to a few digits, for a sentence."""
     near = to_float(to_sympy(value))
@@ -113,6 +108,6 @@ def _data(problem: Problem) -> str:
 
 
 def as_given(value: Number) -> str:
-    """Return a datum or a returned value: a double with all its digits, and any other number as `shown`."""
+    """Return a datum or a returned value: a double with all its digits, and any other number exact if short."""
     form = plain(value)
-    return shown(value) if isinstance(form, str) else str(form)
+    return show(to_sympy(value)) if isinstance(form, str) else str(form)

@@ -16,13 +16,13 @@ from exactsel.regression.names import INTERCEPT, Model
 from exactsel.regression.problem import Problem
 from exactsel.regression.solution import dot
 from exactsel.testing.allowance import root
+from exactsel.testing.chosen import by_label
 from exactsel.testing.failure import Call, Malformed, as_given, roughly, table
 
 
 def in_column_order(problem: Problem, coef: Any) -> Any:
     """Return an array, a mapping or a labelled series as a flat list. `Returned` refuses anything else."""
-    if hasattr(coef, "iloc") and coef.ndim == 1 and sorted(map(str, coef.index)) == sorted(problem.names):
-        coef = {str(name): value for name, value in coef.items()}
+    coef = by_label(problem, coef)
     if isinstance(coef, Mapping):
         return [coef.get(name, 0) for name in problem.names] if {*coef} <= {*problem.names} else coef
     coef = coef.to_numpy() if hasattr(coef, "to_numpy") else coef

@@ -60,7 +60,8 @@ def assert_best_subset(
         excess = roughly(returned.inner_rss - best.inner_rss)
         cause = f"Its size is {returned.size}." if returned.size != size else f"Its RSS is {excess} above the lowest."
     raise call.failure(
-        f"{{{problem.label(read.model)}}} is not the best subset {_described(options)}. {cause}",
+        f"{{{problem.label(read.model)}}} is not the best subset {_described(options)}. {cause}"
+        f"{_convention(returned) if size is None else ''}",
         _beside(returned, best, scored=size is None),
         model=tuple(sorted({*read.model, *best.model})) if size in (None, returned.size) else None,
     )
@@ -210,7 +211,7 @@ def _assert_walk(
     moves = " ".join(step.move.label for step in steps if step.move) or "none"
     raise call.failure(
         f"{METHODS[method]} {_described(options)} does not give {{{problem.label(read.model)}}}. "
-        f"{fault.finding}{_misread(walk)}",
+        f"{fault.finding}{_misread(walk)}{_convention(walk.selected) if 'criterion' in options else ''}",
         fault.options,
         _beside(walk.selected, _end(exact, options), scored="criterion" in options),
         f"The exact moves, where the earliest column enters and the latest leaves: {moves}",
@@ -247,6 +248,16 @@ def _misread(walk: Walk) -> str:
         return ""
     moves = "the columns dropped, in order" if walk.method == "backward" else "the moves, in order"
     return f" A list is read as {moves}. If this one is just the final model, pass it as a set."
+
+
+def _convention(returned: Scored) -> str:
+    """Return the rule of scoring that the tested code may not share, if the problem is one where it matters."""
+    problem = returned.problem
+    if reason := returned.why_undefined(problem.criterion):
+        return f" The returned model has no score, so it cannot be selected: {reason}."
+    if problem.criterion.penalty is None and problem.scored(problem.full).slopes < len(problem.names):
+        return f" The columns are dependent, and {problem.criterion.label} counts a model's rank, not its columns."
+    return ""
 
 
 def _exact(method: str, problem: Problem, options: dict[str, Any]) -> Search:

@@ -56,6 +56,7 @@ def test_coefficients_can_take_any_usual_form(coef):
         ([2, 1j], 1, "A finite number is due"),
         ([1, 2, -1], 0, "2 in all, not 3. Pass an intercept apart"),
         ({"const": 1, "x1": 2}, 0, "'const', which is no predictor"),
+        (pd.Series({"const": 2, "x2": -1}), 1, "'const', which is no predictor"),
         (None, 1, "2 in all, not 1"),
     ],
 )

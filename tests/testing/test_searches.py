@@ -273,3 +273,23 @@ def test_a_penalty_may_swallow_an_rss_in_small_units(unit, swallowed):
     problem = Problem([[1, 0], [0, 1], [0, 0]], [unit, 2 * unit, unit], intercept=False, floats="binary")
     assert passes(testing.assert_stepwise, problem, [1, 0], criterion="rss+2k", start="full") == swallowed
     assert not passes(testing.assert_backward, problem, [1, 0], size=0)
+
+
+@pytest.mark.parametrize("form", [dict, pd.Series])
+def test_a_labelled_mask_is_read_by_name(form):
+    mask = form({"x3": np.True_, "x2": np.True_, "x1": np.False_})
+    assert passes(testing.assert_forward, EXAMPLE, mask, size=2)
+    assert not passes(testing.assert_best_subset, EXAMPLE, mask, size=2)
+    assert not passes(testing.assert_best_subset, EXAMPLE, form({"x1": False, "x2": False}), size=2)
+    assert not passes(testing.assert_best_subset, EXAMPLE, form({"x1": 0, "x2": 1}), size=2)
+
+
+@pytest.mark.parametrize("assertion", [testing.assert_best_subset, testing.assert_forward])
+@pytest.mark.parametrize(
+    ("name", "chosen", "words"),
+    [("wide", {0, 1, 2, 3}, "has no score"), ("duplicate-column", {0, 2}, "counts a model's rank")],
+)
+def test_a_failure_names_a_convention_that_the_code_may_not_share(assertion, name, chosen, words):
+    with pytest.raises(WrongAnswer) as failure:
+        assertion(testing.cases(name)[0], chosen, criterion="aic")
+    assert words in " ".join(str(failure.value).split())

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from exactsel.exact.printing import show
@@ -32,8 +32,9 @@ def assert_lasso(
     """
     __tracebackhide__ = True
     level = not_negative("penalty", penalty)
-    point = Point("assert_lasso", problem, coef, scale, tolerance, penalty=penalty, intercept=intercept)
-    exact, returned = lasso(problem, scale=scale, penalty=level), point.returned
+    path = partial(lasso, problem, scale=scale, penalty=level)
+    point = Point("assert_lasso", path, problem, coef, scale, tolerance, penalty=penalty, intercept=intercept)
+    exact, returned = path(), point.returned
     signs = frozenset((j, exact.end.inner_coefficients[j].sign) for j in exact.end.model)
     slopes = _Line(signs, point, level, level, point.empty).slopes
     # The objective exceeds its minimum by half the squared distance between the fits, plus this sum. Its terms are
@@ -64,13 +65,14 @@ def assert_lar(
     """
     __tracebackhide__ = True
     level = not_negative("penalty", penalty)
-    point = Point("assert_lar", problem, coef, scale, tolerance, penalty=penalty, intercept=intercept)
+    path = partial(lar, problem, scale=scale, penalty=level)
+    point = Point("assert_lar", path, problem, coef, scale, tolerance, penalty=penalty, intercept=intercept)
     if not (cause := _broken_condition(point, level, signed=False)):
         top = max([level, *(abs(problem.gram.entries[j][-1]) / point.weights[j] for j in point.live)])
         if dead_end(_Line(frozenset(), point, level, top, point.empty), _Line.onward, _Line.arrived) is None:
             return
         cause = "Each x'residual is as LAR requires, but no way of breaking ties leads the path to this point."
-    exact = lar(problem, scale=scale, penalty=level)
+    exact = path()
     raise point.failure(
         f"These coefficients are not on the LAR path at λ = {roughly(level, 10)}. {cause}", exact, _knots(exact)
     )

@@ -1,6 +1,6 @@
 """The message of a failed assertion: what is wrong, the answers side by side, the data, and code that repeats it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from textwrap import fill, indent
@@ -43,6 +43,11 @@ class Call:
     allowance: Allowance
     returned: Any
     options: Mapping[str, Any]  # the keywords that repeat it
+    exact: Callable[[], str]  # gives the exact answer in a line
+
+    def malformed(self, fault: Malformed, model: Model | None = None) -> AssertionError:
+        """Return the error to raise for what cannot be set beside the exact answer."""
+        return self.failure(str(fault), f"Returned: {self.returned}\nExact: {self.exact()}", model=model)
 
     def failure(self, finding: str, *details: str, model: Model | None = None) -> AssertionError:
         """Return the error to raise. `model` holds the columns whose conditioning could be the cause."""

@@ -7,7 +7,7 @@ from exactsel.regression.names import INTERCEPT
 from exactsel.regression.problem import Problem
 from exactsel.testing.allowance import TOLERANCE, Allowance
 from exactsel.testing.failure import Call, roughly
-from exactsel.testing.returned import Returned, in_column_order, too_far
+from exactsel.testing.returned import Returned, in_a_line, in_column_order, too_far
 
 
 def assert_least_squares(problem: Problem, coef: Any, intercept: Any = 0, *, tolerance: Any = TOLERANCE) -> None:
@@ -21,7 +21,8 @@ def assert_least_squares(problem: Problem, coef: Any, intercept: Any = 0, *, tol
     __tracebackhide__ = True
     allowance = Allowance(problem, tolerance)
     options = {"intercept": intercept, "tolerance": tolerance}
-    call = Call("assert_least_squares", allowance, in_column_order(problem, coef), options)
+    coef = in_column_order(problem, coef)
+    call = Call("assert_least_squares", allowance, coef, options, lambda: in_a_line(problem.fit().coefficients))
     returned, solution = Returned.of(call), problem.solve(problem.full)
     exact = dict(zip(solution.basis, solution.slopes))
     excess = returned.squared_distance([exact.get(j, 0) for j in problem.full])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from exactsel.errors import whole_number
@@ -29,14 +29,15 @@ def assert_omp(
     """
     __tracebackhide__ = True
     size = whole_number("size", size, 0)
-    point = Point("assert_omp", problem, coef, scale, tolerance, size=size, intercept=intercept)
+    path = partial(omp, problem, scale=scale, max_steps=size)
+    point = Point("assert_omp", path, problem, coef, scale, tolerance, size=size, intercept=intercept)
     if len(point.support) > size:
         cause: str | None = f"{len(point.support)} coefficients are nonzero, and each step adds only one."
     elif not (cause := point.bad_intercept or _not_refitted(point)):
         stuck = dead_end(_Stage(frozenset(), point, size, (), point.empty), _Stage.onward, _Stage.arrived)
         cause = stuck.why_stuck() if stuck else None
     if cause:
-        exact = omp(problem, scale=scale, max_steps=size)
+        exact = path()
         taken = ", ".join(f"{step.chosen[0]}{_or_tied(step.ties)}" for step in exact.steps[1:])
         raise point.failure(
             f"This is not orthogonal matching pursuit of size {size}. {cause}",

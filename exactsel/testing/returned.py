@@ -52,7 +52,9 @@ class Returned:
             if constant and not problem.intercept:
                 raise Malformed(f"The problem has no intercept, but intercept={intercept} came back.")
         except Malformed as fault:
-            raise call.failure(str(fault), f"Returned: {call.returned}") from None
+            # Ill conditioning can make sound code overflow, but never return the wrong shape.
+            overflowed = any(isinstance(value, float) and not isfinite(value) for value in call.returned)
+            raise call.malformed(fault, problem.full if overflowed else None) from None
         return cls(call, slopes, constant)
 
     @property
@@ -101,6 +103,11 @@ class Returned:
         if self.problem.intercept:
             rows.insert(0, [INTERCEPT, "" if self.intercept is None else as_given(self.intercept), show(intercept), ""])
         return table(["", "returned", "exact", "x'residual of returned"], rows)
+
+
+def in_a_line(exact: Mapping[str, Expr | None]) -> str:
+    """Return exact coefficients by name. An aliased column's None is shown as 0."""
+    return ", ".join(f"{name}: {'0' if value is None else show(value)}" for name, value in exact.items())
 
 
 def products_with_residual(problem: Problem, slopes: Sequence[Number]) -> list[Number]:

@@ -48,13 +48,13 @@ def assert_best_subset(
     call, problem = _call("best_subset", problem, chosen, options, tolerance, ["size", "criterion"])
     call, read = _read(call, lambda: read_set(problem, call.returned))
     judge, returned = Judge(call.allowance), problem.scored(read.model)
+    best = _best(problem, options)
     if size is None:
-        best, most = best_subset(problem, max_size=max_size).selected, size_limit(problem, max_size)
+        most = size_limit(problem, max_size)
         if returned.size <= most and judge.scores_as_well(returned, best):
             return
         cause = f"max_size is {most}." if returned.size > most else "Another model has a better score."
     else:
-        best = _of_size(best_subset(problem, _BY_RSS, max_size=size), size)
         if returned.size == size and judge.fits_as_well(returned, best):
             return
         excess = roughly(returned.inner_rss - best.inner_rss)
@@ -179,8 +179,13 @@ def _call(
             f"no model can be scored: {reason.removesuffix('; give --sigma2')}. "
             "In a strategy, pass perfect_fit=False or raise min_rows; or use problem.replace(sigma2=...) for Cp."
         )
-    call = Call(f"assert_{method}", allowance, plain_selection(problem, chosen), options | {"tolerance": tolerance})
-    return call, problem
+
+    def exact() -> str:
+        step = _best(problem, options) if method == "best_subset" else _end(_exact(method, problem, options), options)
+        return f"{{{problem.label(step.model)}}}"
+
+    chosen = plain_selection(problem, chosen)
+    return Call(f"assert_{method}", allowance, chosen, options | {"tolerance": tolerance}, exact), problem
 
 
 def _read(call: Call, reader: Callable[[], Chosen]) -> tuple[Call, Chosen]:
@@ -188,7 +193,7 @@ def _read(call: Call, reader: Callable[[], Chosen]) -> tuple[Call, Chosen]:
     try:
         chosen = reader()
     except Malformed as fault:
-        raise call.failure(str(fault), f"Returned: {call.returned}") from None
+        raise call.malformed(fault) from None
     # The code that reproduces a failure numbers the levels of factors, which renames their columns.
     return replace(call, returned=chosen.portable) if call.allowance.problem.groups else call, chosen
 
@@ -279,8 +284,10 @@ def _end(search: Search, options: dict[str, Any]) -> Step:
     return next((step for step in search.steps if step.size == options["size"]), search.steps[-1])
 
 
-def _of_size(search: Search, size: int) -> Step:
-    if (step := search.of_size(size)) is None:
+def _best(problem: Problem, options: dict[str, Any]) -> Step:
+    if (size := options.get("size")) is None:
+        return best_subset(problem, max_size=options.get("max_size")).selected
+    if (step := best_subset(problem, _BY_RSS, max_size=size).of_size(size)) is None:
         raise InputError(f"no model has size {size}, since the columns of a factor move together.")
     return step
 

@@ -1,6 +1,6 @@
 """What the assertions for OMP, LAR and the lasso share: the returned point, on the scale in use."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -13,18 +13,28 @@ from exactsel.search.paths.basis import Basis
 from exactsel.search.paths.space import Space
 from exactsel.testing.allowance import ROOT_BITS, Allowance
 from exactsel.testing.failure import Call
-from exactsel.testing.returned import Returned, in_column_order
+from exactsel.testing.returned import Returned, in_a_line, in_column_order
 
 
 class Point:
     """Returned coefficients that should lie on a path. A column is ranked by |x'residual| over its weight."""
 
-    def __init__(self, function: str, problem: Problem, coef: Any, scale: str, tolerance: Any, **options: Any) -> None:
+    def __init__(
+        self,
+        function: str,
+        exact: Callable[[], Path],
+        problem: Problem,
+        coef: Any,
+        scale: str,
+        tolerance: Any,
+        **options: Any,
+    ) -> None:
         allowance = Allowance(problem, tolerance)
         Space(problem, scale)  # This refuses an unknown scale, and forced predictors.
         options = {name: value for name, value in options.items() if value is not None}
         options |= ({"scale": scale} if scale != "raw" else {}) | {"tolerance": tolerance}
-        self.problem, self.call = problem, Call(function, allowance, in_column_order(problem, coef), options)
+        self.problem, coef = problem, in_column_order(problem, coef)
+        self.call = Call(function, allowance, coef, options, lambda: in_a_line(exact().end.coefficients))
         self.returned = Returned.of(self.call)
         self.live = [j for j, length in enumerate(self.returned.lengths) if length]
         self.weights = self.returned.lengths if scale == "unit" else [fmpq(1)] * len(problem.names)

@@ -71,3 +71,29 @@ def test_a_large_problem_is_cut_short():
     with pytest.raises(WrongAnswer, match="the start of 500 rows and 20 predictors") as failure:
         testing.assert_least_squares(Problem(values[:, 1:], values[:, 0]), np.ones(20))
     assert len(str(failure.value).splitlines()) < 70
+
+
+@pytest.mark.parametrize(
+    ("name", "returned", "options", "exact"),
+    [
+        ("least_squares", [float("nan"), 0], {}, "x1: 3, x2: 1"),
+        ("omp", [0], {"size": 1}, "x1: 0, x2: 1"),
+        ("lar", None, {"penalty": 2}, "x1: 1, x2: 0.5"),
+        ("lasso", [0, float("inf")], {"penalty": 4}, "x1: 0, x2: 0"),
+        ("best_subset", [7], {"size": 1}, "{x1}"),
+        ("backward", None, {"size": 1}, "{x1}"),
+    ],
+)
+def test_what_is_no_answer_is_still_shown_with_the_exact_one(name, returned, options, exact):
+    problem = Problem([[1, 0], [0, 2], [0, 0]], [3, 2, 1], intercept=False)
+    with pytest.raises(testing.WrongAnswer) as failure:
+        getattr(testing, f"assert_{name}")(problem, returned, **options)
+    assert f"\nExact: {exact}\n" in str(failure.value).replace("1/2", "0.5")
+
+
+def test_nan_is_not_blamed_on_the_code_where_doubles_cannot_do():
+    problem = Problem([[1, 1], [0, "1e-30"], [0, 0]], [1, 1, 1], intercept=False)
+    with pytest.raises(testing.IllConditioned):
+        testing.assert_least_squares(problem, [float("nan")] * 2)
+    with pytest.raises(testing.WrongAnswer):
+        testing.assert_least_squares(problem, [1])

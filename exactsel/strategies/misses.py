@@ -49,5 +49,11 @@ def _counterexamples(draw: st.DrawFn, fails: str, criterion: str | None, least: 
 
 @lru_cache(maxsize=1024)  # Shrinking comes back to the same few.
 def _example(fails: str, criterion: str | None, predictors: int, seed: int) -> Problem:
-    example = next(generate.counterexamples(fails, predictors, seed, criterion=criterion))
+    try:
+        example = next(generate.counterexamples(fails, predictors, seed, criterion=criterion))
+    except generate.Shortfall:
+        raise InvalidArgument(
+            f"No problem of {predictors} predictors was found with {fails=} and {criterion=}. "
+            "Raise min_predictors, or leave out criterion and test with criterion=problem.criterion."
+        ) from None
     return Specimen(example.problem.givens, criterion=example.criterion)

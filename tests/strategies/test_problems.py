@@ -132,3 +132,9 @@ def test_a_forbidden_tie_is_gone_after_a_few_changes(options, monkeypatch):
     monkeypatch.setattr(drawing, "build", lambda *arguments: attempts.append(1) or building.build(*arguments))
     drawn(strategies.problems(ties=False, **options), 3)
     assert len(attempts) <= 24
+
+
+def test_a_penalty_under_which_no_miss_is_found_is_refused(monkeypatch):
+    monkeypatch.setattr("exactsel.generate.stream._PATIENCE", 1)
+    with pytest.raises(InvalidArgument, match="leave out criterion"):
+        drawn(strategies.counterexamples("both", criterion="rss+0.5k"), 1)

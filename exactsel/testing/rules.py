@@ -31,7 +31,7 @@ class Judge:
 
         def within(distance: Number, model: Scored, squares: Number) -> Number:
             # RSS + λk is the one score that has units of its own: in small ones, λk swallows the RSS's digits.
-            penalty = from_sympy(model.problem.criterion.penalty or S.Zero) * model.size
+            penalty: Number = from_sympy((model.problem.criterion.penalty or S.Zero) * model.size)
             return allowance.of_squares(squares, distance) + allowance.of_sum(penalty)
 
         def granted(model: Scored, squares: Number) -> Number:

@@ -11,7 +11,7 @@ RUNS = [
     ("--fails forward --predictors 3 --count 1000 --json", 5),
     ("--fails both --predictors 4 --count 200 --json", 10),
     ("--fails both --predictors 5 --count 200 --json", 10),
-    ("--fails forward --predictors 3 --count 1000", None),
+    ("--fails forward --predictors 3 --count 1000", 5),
     ("--fails both --predictors 12 --count 20 --json", None),
     ("--fails both --predictors 4 --count 30 --criterion bic --json", None),
     ("--fails backward --predictors 3 --count 30 --criterion rss+2k --json", None),

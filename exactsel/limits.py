@@ -7,7 +7,7 @@ POWER = 100  # size of the exponent in x^100
 VALUE_BITS = 40_000  # size of any value that a formula computes, and of a column's common denominator
 FORMULA_LENGTH = 5_000  # characters
 NESTING = 30  # brackets inside brackets
-RADICAND_DIGITS = 30  # digits of a number under a square root, which must be factored
+RADICAND_DIGITS = 30  # digits of a number under a square root
 ROOTS = 4  # independent square roots in one problem
 
 # Files
@@ -23,6 +23,7 @@ COLUMNS = 500  # predictors, after factors are coded
 FACTOR_LEVELS = 200
 DEFINITIONS = 1_000  # columns defined by formulas
 COLUMN_BITS = 4_000_000_000  # a column's rows times the bits of its common denominator
+STATED_ROWS = 100_000_000  # `rows` beside cross-products or a table of models; a p-value's exponent grows with it
 PROJECTION_ROWS = 2_000  # rows of a projection matrix
 TOP = 10_000  # models kept of each size
 TIES = 100  # other tied models listed for one step

@@ -1,3 +1,4 @@
+import gc
 import json
 from dataclasses import dataclass
 
@@ -6,6 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from exactsel.cli.main import main
 
+gc.set_threshold(200_000)  # as the command does; collecting among SymPy's objects is slow
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -2,8 +2,10 @@
 
 import codecs
 import io
+import re
 import sys
 
+_ROOT = re.compile("√([0-9A-Za-z.]+)")
 _STAND_INS = {
     "≈": "~", "²": "^2", "³": "^3", "⁻": "^-", "¹": "1", "√": "sqrt", "·": "*", "×": "x", "∞": "inf", "∑": "sum",
     "≤": "<=", "≥": ">=", "≠": "!=", "→": "->", "−": "-", "–": "-", "‖": "||", "…": "...", "“": '"', "”": '"',
@@ -13,6 +15,8 @@ _STAND_INS = {
 
 def _stand_in(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
+    if root := _ROOT.match(error.object, error.start):
+        return f"sqrt({root[1]})", root.end()
     character = error.object[error.start]
     return _STAND_INS.get(character, ascii(character)[1:-1]), error.start + 1
 

@@ -11,10 +11,15 @@ from exactsel.exact.pvalue import elementary_beta
 from exactsel.exact.surd import Number, Surd, terms_of
 
 _LARGEST_POWER = 10_000
+_LONGEST_SERIES = 5_000  # terms of a p-value in elementary functions
 
 
 def is_zero(value: Expr) -> bool:
     """Return True if `value` is proved to be zero. False proves nothing."""
+    if any(
+        sum(beta.args[:2]) > _LONGEST_SERIES and not _is_median(*beta.args) for beta in value.atoms(betainc_regularized)
+    ):
+        return False
     value = value.replace(betainc_regularized, lambda a, b, _, x: elementary_beta(a, b, x))
     if value.has(log):
         return _logarithms_cancel(value)
@@ -24,6 +29,10 @@ def is_zero(value: Expr) -> bool:
         return bool(value.expand() == 0)
     variable = Dummy()
     return bool(minimal_polynomial(value, variable) == variable)
+
+
+def _is_median(a: Expr, b: Expr, _: Expr, x: Expr) -> bool:
+    return bool(a == b and x == S.Half)
 
 
 def _logarithms_cancel(value: Expr) -> bool:

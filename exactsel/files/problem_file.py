@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from exactsel import limits
 from exactsel.errors import InputError, located, quoted, whole_number
 from exactsel.exact.reading import to_number
 from exactsel.files.data_file import check_related, read_data
 from exactsel.files.gram_table import gram_givens, squared
 from exactsel.files.models_table import models_givens
+from exactsel.files.pasted import as_markdown
 from exactsel.files.printed import given_number
 from exactsel.files.tables import Reading, parse_table
 from exactsel.files.toml import NUMBER, checked
@@ -62,7 +64,7 @@ class Statement:
     def _givens(self, settings: Mapping[str, Any]) -> Givens:
         choice = Choice(**{key: settings[key] for key in Choice.__dataclass_fields__ if key in settings})
         intercept = settings.get("intercept", True)
-        rows = whole_number("rows", settings["rows"], 1) if "rows" in settings else None
+        rows = whole_number("rows", settings["rows"], 1, limits.STATED_ROWS) if "rows" in settings else None
         if self.kind == "gram":
             with located("gram"):
                 return gram_givens(self.table, choice, rows, intercept, to_number(choice.scale))
@@ -97,7 +99,8 @@ def read_statement(section: object, folder: Path, text: str = "", **overrides: A
     with located(quoted(source) if kind == "data" else kind):
         if kind == "data":
             return Statement(kind, read_data(source, folder, reading), settings, pointed_at=True)
-        cells = squared(source) if kind == "gram" else source
+        cells = source if kind == "table" else as_markdown(source)
+        cells = squared(cells) if kind == "gram" else cells
         return Statement(kind, parse_table(cells, first_line(source, text), reading), settings)
 
 

@@ -118,9 +118,3 @@ def _decoded(cell: Any) -> Any:
 def _is_absent(cell: Any) -> bool:
     """Tell whether a cell is NaN, or one of the missing values of pandas and NumPy."""
     return type(cell).__name__ in ("NAType", "MaskedConstant") or (not _is_row(cell) and bool(cell != cell))
-
-
-def categorical(X: Any) -> list[str]:
-    """Return the names of a pandas frame's categorical columns, which are factors even if their levels are numbers."""
-    kinds = X.dtypes.items() if hasattr(X, "iloc") and X.ndim == 2 else ()
-    return [str(name) for name, kind in kinds if str(kind) == "category"]

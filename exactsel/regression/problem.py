@@ -15,7 +15,7 @@ from exactsel.exact.reading import to_number
 from exactsel.exact.rounding import to_float
 from exactsel.exact.surd import Number
 from exactsel.extras import require
-from exactsel.regression.arrays import categorical, table_of
+from exactsel.regression.arrays import table_of
 from exactsel.regression.criteria import Criterion, criterion_named
 from exactsel.regression.design import Choice, Design, build_design
 from exactsel.regression.fit import Fit
@@ -90,7 +90,6 @@ class Problem(Displayed):
             for key in choice:
                 one_of("argument", key, Choice.__dataclass_fields__)
             table, choice["response"] = table_of(X, y, names, choice.get("response"), floats)
-            choice["factor"] = [*name_list(choice.get("factor", ()), table.names), *categorical(X)]
             X = Givens.of_design(build_design(table, Choice(**choice), bool(intercept)))
         self.__dict__.update(givens=X, sigma2=None)
         self._settle(criterion, sigma2, force, factors)

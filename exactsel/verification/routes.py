@@ -14,6 +14,8 @@ from exactsel.search.moves import lowest_rss, open_moves, size_limit
 from exactsel.search.results import Move, Search, best_scoring
 from exactsel.search.stepwise import best_step, significance
 
+_NARROW = 8  # predictors; past this a step costs more, and fewer routes are followed
+
 Route = tuple[Model, ...]
 # Given a route so far and whether it has ended, a question gives its answers, or None if the route must go on.
 Question = Callable[[Route, bool], Sequence[Any] | None]
@@ -123,6 +125,7 @@ class Routes:
         stack: list[Route] = [(self.search.steps[0].model,)]
         seen: set[Hashable] = set()
         missing = None
+        most = limits.TIED_ROUTES * _NARROW**2 // max(len(self.problem.names), _NARROW) ** 2
         while stack:
             route = stack.pop()
             try:
@@ -140,8 +143,8 @@ class Routes:
             except Undetermined as error:
                 missing = error
                 continue
-            if len(seen) > limits.TIED_ROUTES:
-                raise Undetermined(f"the search can take over {limits.TIED_ROUTES:,} routes, too many to follow.")
+            if len(seen) > most:
+                raise Undetermined(f"the search can take over {most:,} routes, too many to follow.")
             stack += [(*route, model) for model in reversed(options) if model is not None and model not in route]
         if missing:
             raise missing

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from exactsel import extras
+from exactsel.cli.console import use_stand_ins
 from exactsel.cli.main import COMMANDS, build_parser
 from exactsel.errors import MissingExtra
 
@@ -73,6 +74,11 @@ def test_a_console_without_unicode():
         "fit", CROP, stdout=subprocess.PIPE, env=os.environ | {"PYTHONIOENCODING": "ascii"}
     ).communicate()
     assert ("Adjusted R^2" in out, "~ 0.98" in out, "\\u" in out, err) == (True, True, False, "")
+
+
+def test_a_root_keeps_its_extent_without_unicode():
+    use_stand_ins()
+    assert "√89/38 + √(1 + x)".encode("ascii", "exactsel") == b"sqrt(89)/38 + sqrt(1 + x)"
 
 
 def test_a_closed_pipe():

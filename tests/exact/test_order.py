@@ -109,3 +109,9 @@ def test_ties_of_logarithms_with_fractional_weights_or_mixed_arguments():
 
 def test_a_beta_function_with_many_tested_terms():
     assert elementary_beta(S.One, Rational(4), Rational(1, 3)) == 1 - Rational(2, 3) ** 4
+
+
+def test_a_p_value_on_very_many_rows_is_not_expanded():
+    many = Rational(10**8)
+    assert is_zero(betainc_regularized(many, many, 0, HALF) - HALF)
+    assert not is_zero(betainc_regularized(many, HALF, 0, HALF) - HALF)

@@ -84,3 +84,8 @@ def test_results_can_be_sent_to_another_process(criterion):
     for result in (compare(problem, criterion), problem.fit()):
         text = repr(result)
         assert repr(pickle.loads(pickle.dumps(result))) == text
+
+
+def test_a_categorical_column_is_a_factor_under_new_names():
+    frame = pd.DataFrame({"g": pd.Categorical([1, 2, 3, 1, 2, 3]), "x": [1, 2, 3, 4, 5, 7]})
+    assert Problem(frame, Y[:6], names=["dose", "age"]).names == ("dose2", "dose3", "age")

@@ -152,3 +152,9 @@ def test_the_shortcuts_for_large_problems_change_no_result(monkeypatch, kind, cr
     monkeypatch.setattr(best, "_MANY_SCORES", 0)
     monkeypatch.setattr(sieve, "_SOLVED", 1)
     assert answer(monkeypatch, "dropping", problem) == answer(monkeypatch, "adding", problem) == expected
+
+
+def test_only_columns_within_the_span_widen_a_tie():
+    data = {"a": [1, 2, 3, 5, 8, 9], "copy": [2, 4, 6, 10, 16, 18], "b": [1, 0, 0, 1, 1, 0], "y": [2, 1, 4, 4, 9, 8]}
+    selected = best_subset(Problem(data, criterion="bic")).selected
+    assert (selected.predictors, selected.ties) == (("a",), (("copy",), ("a", "copy")))

@@ -55,3 +55,19 @@ def test_a_table_on_many_predictors_is_not_enumerated():
 def test_press_is_not_taken_from_a_table():
     with pytest.raises(xs.Undetermined, match="PRESS"):
         xs.best_subset(listing({"none": 9, "x1": 4}), "press")
+
+
+def test_a_missing_model_that_could_tie_leaves_the_step_open():
+    table = {"none": 10, "a": 4, "a, b": 4}
+    assert xs.forward(listing(table, criterion="rss+1k")).gaps.keys() == {1, 2}
+    assert xs.forward(listing({**table, "b": 5}, criterion="rss+1k")).moves == ("+a", "+b")
+
+
+def test_a_table_of_models_may_be_a_latex_tabular():
+    rows = "\\begin{tabular}{lr}\nmodel & rss \\\\\nnone & 10 \\\\\na & 4 \\\\\n\\end{tabular}\n"
+    assert read_statement({"models": rows}, Path()).build().fit(["a"]).rss == 4
+
+
+def test_too_many_stated_rows_are_refused():
+    with pytest.raises(xs.InputError, match="the limit is 100,000,000"):
+        listing({"none": 10, "a": 4}, rows=10**18)

@@ -80,3 +80,17 @@ def test_a_partial_table_leaves_it_unsettled():
 def test_refusals(options, message):
     with pytest.raises(xs.InputError, match=message):
         xs.stepwise(HALD, **options)
+
+
+@pytest.mark.parametrize(
+    ("statistic", "adding", "dropping"),
+    [("f", {"f_enter": 0}, {"f_remove": 10**6}), ("p", {"enter": 1}, {"remove": 0})],
+)
+def test_terms_of_unequal_width_are_ranked_by_their_statistic(statistic, adding, dropping):
+    data = {"x": [1, 2, 3, 5, 1, 1, 4, 8, 2], "g": list("abcabcabc"), "y": [1, 2, 4, 7, 3, 1, 5, 9, 4]}
+    problem = xs.Problem(data, factors="together")
+    for search, strongest in [(xs.forward(problem, **adding), True), (xs.backward(problem, **dropping), False)]:
+        step = search.steps[1]
+        values = sorted(float(getattr(move, statistic)) for move in step.candidates)
+        assert values[0] < values[1]
+        assert float(getattr(step.move, statistic)) == values[strongest == (statistic == "f")]

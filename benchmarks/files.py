@@ -5,7 +5,7 @@ from pathlib import Path
 
 import exactsel as xs
 from benchmarks.basics import random_frame
-from benchmarks.timing import Row, in_process, run_once, timed, whole_process
+from benchmarks.timing import Row, in_process, peak_megabytes, timed, whole_process
 
 ROWS = 1_000_000
 SECONDS, MEGABYTES = 10, 500
@@ -17,7 +17,7 @@ def measure(folder: Path) -> Iterator[Row]:
         frame, size = random_frame(ROWS, 10, decimals), f"{ROWS:,} × 10, {digits}"
         frame.to_csv(file, index=False)
         yield timed(f"`select` on a CSV of {size}", whole_process("select", file), SECONDS)
-        peak = run_once("select", file)
+        peak = peak_megabytes("select", file)
         yield Row("its peak memory", f"{peak:.0f} MB", f"{MEGABYTES} MB", peak < MEGABYTES)
         values = frame.to_numpy()
         for kind, arguments in [("NumPy", (values[:, :-1], values[:, -1])), ("pandas", (frame,))]:

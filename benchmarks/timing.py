@@ -1,15 +1,19 @@
 """What every benchmark shares: a row of the table, and two ways to time work."""
 
-import os
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 from time import perf_counter
 
 RUNS = 3
+_PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 @dataclass(frozen=True)
@@ -41,15 +45,19 @@ def in_process(work: Callable[[], object], runs: int = RUNS) -> float:
     return median(times)
 
 
-def run_once(*arguments: object) -> float:
-    """Run `exactsel ARGUMENTS`, which must succeed, and return its peak memory in MB."""
-    command = [str(Path(sys.executable).with_name("exactsel")), *map(str, arguments)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+def _command(arguments: Sequence[object]) -> list[str]:
+    return [str(Path(sys.executable).with_name("exactsel")), *map(str, arguments)]
+
+
+def run_once(*arguments: object) -> None:
+    """Run `exactsel ARGUMENTS`, which must succeed."""
+    subprocess.run(_command(arguments), stdout=subprocess.DEVNULL, check=True)
+
+
+def peak_megabytes(*arguments: object) -> float:
+    """Return the peak memory of `exactsel ARGUMENTS`. A child inherits its parent's peak, so a small one starts it."""
+    peak = int(subprocess.check_output([sys.executable, "-c", _PEAK, *_command(arguments)]))
+    return peak / 1e6 if sys.platform == "darwin" else peak * 1024 / 1e6
 
 
 def whole_process(*arguments: object, runs: int = RUNS) -> float:

@@ -3,6 +3,7 @@
 Blocks are parsed first, and each cell or paragraph then on its own, since the same few recur all through a long output.
 """
 
+import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import zip_longest
@@ -20,6 +21,7 @@ from exactsel.explain.mathml import to_text
 
 _WIDEST, _NARROWEST_COLUMN = 120, 18
 _GLUE = "\ue000"  # stands for a space at which a line must not break
+_TABLE = re.compile(r"(?:\A|\n\n)(\|.*(?:\n\|.*)+)(?=\n\n|\Z)")
 
 
 def result_text(result: Displayed) -> str:
@@ -35,7 +37,14 @@ def _block_parser() -> MarkdownIt:
 def render(markdown: str, width: int | None = None) -> str:
     """Return `markdown` as plain text, by default as wide as the terminal."""
     width = width or min(get_terminal_size((100, 24)).columns, _WIDEST)
-    return "\n\n".join(_blocks(SyntaxTreeNode(_block_parser().parse(markdown)), width)).replace(_GLUE, " ")
+    pieces = [markdown] if "```" in markdown else _TABLE.split(markdown)
+    texts = (_table(piece, width) if i % 2 else _prose(piece, width) for i, piece in enumerate(pieces))
+    return "\n\n".join(filter(None, texts)).replace(_GLUE, " ")
+
+
+@lru_cache(maxsize=256)
+def _prose(markdown: str, width: int) -> str:
+    return "\n\n".join(_blocks(SyntaxTreeNode(_block_parser().parse(markdown)), width))
 
 
 def _blocks(parent: SyntaxTreeNode, width: int) -> Iterator[str]:
@@ -76,12 +85,17 @@ def _lines(text: str, width: int) -> list[str]:
     return wrap(text, width, break_on_hyphens=False, break_long_words=False) or [""]
 
 
+@lru_cache(maxsize=4096)
 def _width(text: str) -> int:
     return len(text) if text.isascii() else int(wcswidth(text.replace(_GLUE, " ")))
 
 
+def _cells(line: str) -> list[str]:
+    return [cell.strip() for cell in (escapedSplit(line) if "\\|" in line else line.split("|"))[1:-1]]
+
+
 def _table(source: str, width: int) -> str:
-    header, rule, *body = ([cell.strip() for cell in escapedSplit(line)[1:-1]] for line in source.split("\n"))
+    header, rule, *body = map(_cells, source.split("\n"))
     right, columns = [cell.endswith(":") for cell in rule], [[*map(_inline, cells)] for cells in zip(header, *body)]
     rooms = [max(_width(column[0]) + 2, *map(_width, column)) for column in columns]
     # Only columns of text give way, the widest first.

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import combinations_with_replacement, compress, repeat
 from math import lcm
-from operator import add, lshift, mul
+from operator import and_, rshift
 
 from flint import fmpq, fmpz_mat
 
@@ -17,8 +17,7 @@ from exactsel.exact.formula import Inexact
 from exactsel.exact.surd import Number, collect, independent_roots, root_product, terms_of
 from exactsel.regression.lazy import BLOCK, LONG, Lazy, batches
 
-_FEW = 24  # vectors
-_TOGETHER = 4
+_LOW_BITS = 45
 _INDICATORS = 8  # columns of factors, past which they are multiplied in their own way
 _BITS = bytes.maketrans(b"\0\1", b"01")
 
@@ -144,22 +143,12 @@ def _whole_products(vectors: Sequence[Sequence[int]]) -> list[list[int]]:
 
 def _products(vectors: Sequence[list[int]]) -> fmpz_mat:
     """Return the inner product of every pair of vectors."""
-    # Handing FLINT an integer that is longer than a machine word costs more than Python's work on a few vectors.
-    long = sum(any(abs(value) >> 63 for value in vector[:8]) for vector in vectors)
-    if len(vectors) > _FEW or 2 * long <= len(vectors) or len(vectors[0]) < BLOCK:
+    count, long = len(vectors), sum(any(abs(value) >> 62 for value in vector[:8]) for vector in vectors)
+    if 2 * long <= count or len(vectors[0]) < BLOCK:
         matrix = fmpz_mat(list(vectors))
         return matrix * matrix.transpose()
-    # Several vectors ride in one, as its signed digits in a base that is more than twice any inner product.
-    largest = max(max(max(vector), -min(vector)) for vector in vectors)
-    bits = (len(vectors[0]) * largest**2).bit_length() + 1
-    half, matrix = 1 << (bits - 1), fmpz_mat(len(vectors), len(vectors))
-    for group in batches(range(len(vectors)), _TOGETHER):
-        packed = vectors[group[-1]]
-        for j in reversed(group[:-1]):
-            packed = list(map(add, map(lshift, packed, repeat(bits)), vectors[j]))
-        for i in range(group[0], len(vectors)):
-            digits = sum(map(mul, vectors[i], packed))
-            for j in group:
-                digits, digit = divmod(digits + half, 2 * half)
-                matrix[i, j] = matrix[j, i] = digit - half
-    return matrix
+    # FLINT is slow to take an integer that is longer than a machine word, so it gets each as a low and a high part.
+    low = [list(map(and_, vector, repeat((1 << _LOW_BITS) - 1))) for vector in vectors]
+    parts = fmpz_mat(low + [list(map(rshift, vector, repeat(_LOW_BITS))) for vector in vectors])
+    join = fmpz_mat([[(j == i) + ((j == i + count) << _LOW_BITS) for j in range(2 * count)] for i in range(count)])
+    return join * (parts * parts.transpose()) * join.transpose()

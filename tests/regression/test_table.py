@@ -183,7 +183,7 @@ def test_long_columns_give_the_same_sums(monkeypatch):
 
 
 @pytest.mark.parametrize("size", [2**63, 2**70 - 1, 10**40])
-def test_packed_products_at_their_extremes(size):
+def test_products_in_two_parts_at_their_extremes(size):
     signs = [[1] * BLOCK, [-1] * BLOCK, [1, -1] * (BLOCK // 2), [0] * BLOCK, [-1] * BLOCK, [1] * BLOCK]
     products = column.cross_products([column.Column.of_integers(size * s for s in vector) for vector in signs])
     assert products == [[size**2 * sum(a * b for a, b in zip(u, v)) for v in signs] for u in signs]

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from sympy import Rational, log, sqrt
 
@@ -98,3 +99,26 @@ def test_many_levels_give_the_products_of_their_columns(intercept):
     data = {"g": [f"g{i % 11}" for i in rows], "x": [i * i / 4 for i in rows], "h": [f"h{i % 7}" for i in rows]}
     coded = Problem(data, [i**3 % 17 for i in rows], intercept=intercept)
     assert coded.gram.entries == Problem(coded.X, coded.y, intercept=intercept).gram.entries
+
+
+def test_scale_multiplies_every_entry():
+    problem = Problem({"x": [1, 2, 4], "y": [3, 1, 2]}, scale="1/2")
+    assert (list(2 * problem.X), list(2 * problem.y)) == ([1, 2, 4], [3, 1, 2])
+
+
+def test_a_defined_column_that_exists_must_agree():
+    data = {"a": [1, 2, 4], "b": [2, 4, 8], "y": [3, 1, 2]}
+    assert Problem(data, define={"b": "2*a"}).names == ("a", "b")
+    with pytest.raises(InputError, match="row 3"):
+        Problem({**data, "b": [2, 4, 9]}, define={"b": "2*a"})
+
+
+def test_a_product_with_a_logarithm():
+    column = Problem({"a": [2, 3, 5], "y": [3, 1, 2]}, predictors="a*log(a)").X
+    assert [round(float(value), 6) for value in column] == [1.386294, 3.295837, 8.04719]
+
+
+def test_a_single_precision_float_is_read_by_its_digits_or_its_bits():
+    tenth = [np.float32(0.1), 1, 2]
+    assert Problem(tenth, [3, 1, 2]).X[0] * 10 == 1
+    assert Problem(tenth, [3, 1, 2], floats="binary").X[0] * 2**27 == 13421773

@@ -7,7 +7,7 @@ from flint import arb, ctx, fmpq
 from exactsel import limits
 from exactsel.errors import InputError, LimitError
 from exactsel.exact.rounding import leading_place, rational
-from exactsel.exact.surd import Number, Surd, independent_roots, sqrt, terms_of
+from exactsel.exact.surd import Number, Surd, ball_of, independent_roots, sqrt, terms_of
 from exactsel.exact.syntax import Node
 
 APPROXIMATE_DIGITS = 50
@@ -88,7 +88,7 @@ def approximate(node: Node, values: Mapping[str, Number]) -> fmpq:
 def _enclose(node: Node, values: Mapping[str, Number]) -> arb:
     if node.kind in ("number", "name"):
         value = evaluate(node, values)
-        return value.enclose() if isinstance(value, Surd) else arb(value)
+        return ball_of(value)
     first, *others = (_enclose(part, values) for part in node.parts)
     match node.kind:
         case "negate":

@@ -13,9 +13,8 @@ from exactsel.exact.rounding import decimal_places, decimal_text, leading_place,
 
 SIGNIFICANT = 6
 _CLOSED_FORM_BITS = 13_000  # Python refuses to read or write an integer of more than 4,300 digits
-_TINY_FRACTION = (
-    4  # characters, without the sign: 17/2 reads better than 8.5, but 78.5 better than 157/2, and 1.6 than 8/5
-)
+# In characters, without the sign. 17/2 reads better than 8.5, but 78.5 better than 157/2, and 1.6 better than 8/5.
+_TINY_FRACTION = 4
 _SHORT_FRACTION = 7
 _SHORT_DECIMAL = 13
 _SHORT_FORM = 22

@@ -132,6 +132,11 @@ class Surd:
         return not any(merged.values())
 
 
+def ball_of(value: Number) -> arb:
+    """Return a ball that holds `value`, at FLINT's working precision."""
+    return value.enclose() if isinstance(value, Surd) else arb(value)
+
+
 def terms_of(value: Number) -> dict[int, fmpq]:
     """Return the coefficient of each square root in `value`."""
     return value.terms if isinstance(value, Surd) else {1: fmpq(value)}

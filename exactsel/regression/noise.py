@@ -12,7 +12,7 @@ from flint import arb, arb_mat, ctx
 
 from exactsel.errors import InputError, quoted
 from exactsel.exact.formula import APPROXIMATE_DIGITS
-from exactsel.exact.surd import Number, Surd
+from exactsel.exact.surd import Number, ball_of
 from exactsel.regression.gram import Gram
 
 DOUBLE = 1e-14  # twice the largest relative error of a double that is saved with 15 digits
@@ -65,7 +65,7 @@ def refuse_noise(gram: Gram, rows: int, origins: Sequence[Origin]) -> None:
 
 
 def _real(value: Number) -> arb:
-    return (value.enclose() if isinstance(value, Surd) else arb(value)).mid()
+    return ball_of(value).mid()
 
 
 def _error(origins: Sequence[Origin]) -> float:

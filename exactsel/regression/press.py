@@ -9,12 +9,8 @@ from functools import cached_property, total_ordering
 
 from flint import arb, fmpq
 
-from exactsel.exact.surd import Number, Surd
+from exactsel.exact.surd import Number, ball_of
 from exactsel.regression.solution import Solution
-
-
-def _ball(value: Number) -> arb:
-    return value.enclose() if isinstance(value, Surd) else arb(value)
 
 
 @total_ordering
@@ -39,7 +35,7 @@ class Press:
         pairs, factor = self._errors()
         if not all(b for _, b in pairs):
             return None
-        errors = [_ball(a) / _ball(b) for a, b in pairs]
+        errors = [ball_of(a) / ball_of(b) for a, b in pairs]
         return sum(error * error for error in errors) * arb(factor * factor)
 
     @cached_property
@@ -57,7 +53,7 @@ class Press:
         if other.rss < self.rss:
             return -other._compare(self)
         # No error is smaller than its residual, so PRESS is at least RSS. Often the other's rows need no visit.
-        if self.bounds is not None and self.bounds < _ball(other.rss):
+        if self.bounds is not None and self.bounds < ball_of(other.rss):
             return -1
         if self.bounds is None or other.bounds is None:
             return (self.bounds is None) - (other.bounds is None) or -(self.rss < other.rss)

@@ -12,7 +12,7 @@ from sympy import Expr, Symbol, log
 
 from exactsel.errors import Undetermined
 from exactsel.exact.order import enclose
-from exactsel.exact.surd import Surd
+from exactsel.exact.surd import ball_of
 
 _EITHER_SIGN = arb(0, 1)
 
@@ -35,7 +35,7 @@ class Affine:
     def of(cls, value: Any) -> "Affine":
         if isinstance(value, Affine):
             return value
-        return cls(value.enclose() if isinstance(value, Surd) else arb(value), {})
+        return cls(ball_of(value), {})
 
     @classmethod
     def total(cls, forms: Iterable["Affine"]) -> "Affine":
